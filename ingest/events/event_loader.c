@@ -1,0 +1,224 @@
+#include "ingest/events/event_loader.h"
+
+#include "event.pb-c.h"
+#include "ingest/events/event_reader.h"
+#include "ingest/events/tensor_scalar.h"
+#include "store/name.h"
+
+#include <math.h>
+
+enum {
+    SESSION_START = 1,
+    FIRST_STAGED_POINTS = 16,
+    /* With thousands of tags, each gets a smaller buffer rather than the read using more. */
+    MOST_STAGED_POINTS = 384 << 10,
+};
+
+/* The uncompressed points of one tag and kind, waiting to fill a chunk. */
+struct staging {
+    point *points;
+    uint32_t count, capacity;
+    data_kind kind;
+    staging *next; /* For the same tag. */
+    segment *sealed;
+    tag_entry *tag;
+};
+
+typedef struct {
+    tag_table *tags;
+    source_update *update;
+    GPtrArray *stagings;
+    size_t staged_capacity;
+    /* TensorFlow 2 repeats the same metadata with every value, so the last is kept decoded. */
+    GByteArray *metadata_bytes;
+    Tb__Metadata *metadata;
+    data_kind metadata_kind;
+} loader;
+
+static void flush(staging *staged)
+{
+    segment_append(staged->sealed, staged->points, staged->count);
+    staged->count = 0;
+}
+
+static void make_room(loader *load, staging *staged)
+{
+    if (staged->capacity &&
+        (staged->capacity == BLOCK_POINTS || load->staged_capacity >= MOST_STAGED_POINTS)) {
+        flush(staged);
+        return;
+    }
+    uint32_t capacity = staged->capacity ? 4 * staged->capacity : FIRST_STAGED_POINTS;
+    load->staged_capacity += capacity - staged->capacity;
+    staged->capacity = capacity;
+    staged->points = g_renew(point, staged->points, capacity);
+}
+
+/* Returns false if the metadata is malformed. */
+static bool decode_metadata(loader *load, span bytes)
+{
+    size_t size = span_size(bytes);
+    if (load->metadata && size == load->metadata_bytes->len &&
+        (!size || memcmp(bytes.at, load->metadata_bytes->data, size) == 0))
+        return true;
+    if (load->metadata)
+        tb__metadata__free_unpacked(load->metadata, NULL);
+    load->metadata = tb__metadata__unpack(NULL, size, bytes.at);
+    if (!load->metadata)
+        return false;
+    g_byte_array_append(g_byte_array_set_size(load->metadata_bytes, 0), bytes.at, (guint)size);
+    const Tb__PluginData *plugin = load->metadata->plugin_data;
+    load->metadata_kind =
+        plugin && *plugin->plugin_name ? kind_of_plugin(plugin->plugin_name) : KIND_NO_METADATA;
+    return true;
+}
+
+static char *text_if_any(ProtobufCBinaryData text)
+{
+    return text.len ? name_from_bytes(text.data, text.len) : NULL;
+}
+
+static staging *start_staging(loader *load, tag_entry *tag, data_kind kind,
+                              const event_value *first)
+{
+    staging *staged = g_new(staging, 1);
+    *staged = (staging){.kind = kind, .next = tag->staged, .sealed = segment_new(), .tag = tag};
+    if (first->metadata.at && decode_metadata(load, first->metadata)) {
+        staged->sealed->display_name = text_if_any(load->metadata->display_name);
+        staged->sealed->description = text_if_any(load->metadata->summary_description);
+    }
+    /* TensorBoard gives the old forms their tag as a display name. */
+    if (!staged->sealed->display_name && first->form != VALUE_TENSOR)
+        staged->sealed->display_name = g_ref_string_acquire(tag->name);
+    g_ptr_array_add(load->stagings, staged);
+    return tag->staged = staged;
+}
+
+static data_kind classify(loader *load, tag_entry *tag, const event_value *value)
+{
+    static const data_kind OLD_FORMS[] = {[VALUE_SIMPLE] = KIND_SCALARS,
+                                          [VALUE_IMAGE] = KIND_IMAGES,
+                                          [VALUE_HISTOGRAM] = KIND_HISTOGRAMS,
+                                          [VALUE_AUDIO] = KIND_AUDIO};
+    data_kind kind = KIND_NO_METADATA;
+    if (value->form != VALUE_TENSOR && value->form != VALUE_EMPTY)
+        kind = OLD_FORMS[value->form];
+    else if (value->metadata.at && decode_metadata(load, value->metadata))
+        kind = load->metadata_kind;
+
+    if (kind == KIND_NO_METADATA) {
+        kind = tag->has_inherited ? tag->inherited : tag->declared;
+        tag->assumed_kinds |= 1U << kind;
+        load->tags->has_assumptions = true;
+    } else if (tag->declared == KIND_NO_METADATA) {
+        tag->declared = kind;
+    }
+    return kind;
+}
+
+static inline void stage(loader *load, tag_entry *tag, data_kind kind, const event_value *value,
+                         point added)
+{
+    staging *staged = tag->staged;
+    while (staged && staged->kind != kind)
+        staged = staged->next;
+    if (!staged)
+        staged = start_staging(load, tag, kind, value);
+    if (staged->count == staged->capacity)
+        make_room(load, staged);
+    staged->points[staged->count++] = added;
+}
+
+static bool load_summary(loader *load, const event_envelope *event, uint64_t offset)
+{
+    span summary = event->content;
+    event_value value;
+    summary_status status;
+    while ((status = event_next_value(&summary, &value)) == SUMMARY_VALUE) {
+        tag_entry *tag = tag_table_next(load->tags, value.tag);
+        data_kind kind = classify(load, tag, &value);
+        double number = value.simple, from_tensor;
+        if (kind != KIND_SCALARS) {
+            number = (double)offset;
+        } else if (value.form == VALUE_TENSOR && tensor_read_scalar(value.content, &from_tensor)) {
+            number = from_tensor;
+        } else if (value.form != VALUE_SIMPLE) {
+            kind = KIND_WRONG_SHAPE;
+        }
+        stage(load, tag, kind, &value, (point){event->step, event->wall_time, number});
+    }
+    return status == SUMMARY_END;
+}
+
+static void load_graph(loader *load, point added)
+{
+    static const uint8_t TAG[] = "__run_graph__";
+    tag_entry *tag = tag_table_intern(load->tags, (span){TAG, TAG + sizeof TAG - 1});
+    stage(load, tag, KIND_GRAPHS, &(event_value){0}, added);
+}
+
+static bool load_session_log(loader *load, span content, int64_t step)
+{
+    Tb__SessionLog *session = tb__session_log__unpack(NULL, span_size(content), content.at);
+    if (!session)
+        return false;
+    if (session->status == SESSION_START) {
+        source_update *update = load->update;
+        update->restart_step = update->restarted ? MIN(update->restart_step, step) : step;
+        update->restarted = true;
+        for (size_t i = 0; i < load->stagings->len; i++) {
+            staging *staged = load->stagings->pdata[i];
+            if (!kind_is_supersedable(staged->kind))
+                continue;
+            flush(staged);
+            segment_restart(staged->sealed, step);
+        }
+    }
+    tb__session_log__free_unpacked(session, NULL);
+    return true;
+}
+
+/* Returns false if the payload is not an event. */
+static bool load_event(loader *load, span payload, uint64_t offset)
+{
+    event_envelope event;
+    if (!event_read(payload, &event))
+        return false;
+    source_facts *facts = &load->update->facts;
+    if (!facts->records++)
+        facts->start = isfinite(event.wall_time) ? event.wall_time : 0;
+
+    if (event.form == EVENT_SUMMARY)
+        return load_summary(load, &event, offset);
+    if (event.form == EVENT_SESSION_LOG)
+        return load_session_log(load, event.content, event.step);
+    if (event.form == EVENT_GRAPH)
+        load_graph(load, (point){event.step, event.wall_time, (double)offset});
+    return true;
+}
+
+void event_load(record_reader *reader, tag_table *tags, source_update *update)
+{
+    g_autoptr(GPtrArray) stagings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GByteArray) metadata_bytes = g_byte_array_new();
+    loader load = {tags, update, stagings, .metadata_bytes = metadata_bytes};
+
+    for (span payload; record_reader_next(reader, &payload);) {
+        uint64_t size = span_size(payload) + RECORD_FRAME_BYTES;
+        uint64_t offset = reader->position.offset - size;
+        if (!load_event(&load, payload, offset))
+            skipped_bytes_add(&reader->position.damaged, offset, size);
+    }
+
+    for (size_t i = 0; i < stagings->len; i++) {
+        staging *staged = stagings->pdata[i];
+        flush(staged);
+        g_free(staged->points);
+        staged->tag->staged = NULL;
+        tagged_segment tagged = {g_ref_string_acquire(staged->tag->name), staged->kind,
+                                 staged->sealed};
+        g_array_append_val(update->segments, tagged);
+    }
+    if (load.metadata)
+        tb__metadata__free_unpacked(load.metadata, NULL);
+}

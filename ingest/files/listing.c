@@ -1,0 +1,154 @@
+#include "ingest/files/listing.h"
+
+#include "ingest/profiles/capture.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static void clear_entry(void *entry)
+{
+    g_free(((folder_entry *)entry)->name);
+}
+
+listing listing_empty(void)
+{
+    listing made = {.entries = g_array_new(false, false, sizeof(folder_entry))};
+    g_array_set_clear_func(made.entries, clear_entry);
+    return made;
+}
+
+listing listing_of_one_file(void)
+{
+    listing made = listing_empty();
+    folder_entry only = {.name = g_strdup(""), .type = ENTRY_LOG, .role = ROLE_EVENTS};
+    g_array_append_val(made.entries, only);
+    return made;
+}
+
+static bool classify_file(const char *folder_path, const char *name, folder_entry *entry)
+{
+    static const char *const OTHER_LOGGERS[] = {"metrics.csv", "trainer_state.json", "progress.csv",
+                                                "results.csv", NULL};
+    static const char *const ARCHIVES[] = {".zip", ".tar", ".gz", ".tgz", ".xz",
+                                           ".zst", ".bz2", ".7z", NULL};
+    entry->type = ENTRY_LOG;
+    entry->role = g_str_has_suffix(name, "profile-empty") ? ROLE_MARKER : ROLE_EVENTS;
+    if (entry->role == ROLE_MARKER)
+        return !g_str_has_prefix(name, "._");
+    if (name[0] == '.')
+        return false;
+    if (strstr(name, "tfevents") || capture_role(folder_path, name, &entry->role))
+        return true;
+    entry->type = g_strv_contains(OTHER_LOGGERS, name) ? ENTRY_OTHER_LOGGER : ENTRY_ARCHIVE;
+    const char *extension = strrchr(name, '.');
+    return entry->type == ENTRY_OTHER_LOGGER || (extension && g_strv_contains(ARCHIVES, extension));
+}
+
+bool listing_wants_file(const char *folder_path, const char *name)
+{
+    folder_entry entry;
+    return classify_file(folder_path, name, &entry);
+}
+
+/* `type` is a dirent's. Returns false for what does not matter. */
+static bool classify(int fd, const char *path, const char *name, unsigned type, folder_entry *entry)
+{
+    struct stat status;
+    if (type == DT_UNKNOWN) {
+        if (fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            return false;
+        type = IFTODT(status.st_mode);
+    }
+    entry->is_link = type == DT_LNK;
+    if (entry->is_link) {
+        if (fstatat(fd, name, &status, 0) != 0) {
+            entry->type = ENTRY_BROKEN_LINK;
+            entry->error = errno;
+            return true;
+        }
+        type = IFTODT(status.st_mode);
+        if (type == DT_DIR)
+            entry->target = stamp_of(&status).identity;
+    }
+    if (type == DT_DIR) {
+        entry->type = ENTRY_FOLDER;
+        return true;
+    }
+    if (!classify_file(path, name, entry))
+        return false;
+    if (type != DT_REG && entry->type == ENTRY_LOG)
+        entry->type = ENTRY_SPECIAL;
+    return true;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const folder_entry *)a)->name, ((const folder_entry *)b)->name);
+}
+
+int listing_read(int fd, const char *path, listing *out)
+{
+    DIR *folder = fdopendir(fd);
+    if (!folder) {
+        int error = errno;
+        close(fd);
+        return error;
+    }
+    listing made = listing_empty();
+    const struct dirent *found;
+    while (errno = 0, (found = readdir(folder))) {
+        folder_entry entry = {0};
+        made.names_seen++;
+        if (g_str_equal(found->d_name, ".") || g_str_equal(found->d_name, "..") ||
+            !classify(fd, path, found->d_name, found->d_type, &entry))
+            continue;
+        entry.name = g_strdup(found->d_name);
+        g_array_append_val(made.entries, entry);
+    }
+    int error = errno;
+    closedir(folder);
+    if (error) {
+        g_array_unref(made.entries);
+        return error;
+    }
+    g_array_sort(made.entries, by_name);
+    *out = made;
+    return 0;
+}
+
+static bool entries_equal(const folder_entry *a, const folder_entry *b)
+{
+    return a->type == b->type && a->is_link == b->is_link && a->error == b->error &&
+           identities_equal(a->target, b->target);
+}
+
+bool listings_equal(const listing *a, const listing *b)
+{
+    bool equal = a->entries->len == b->entries->len;
+    for (size_t i = 0; equal && i < a->entries->len; i++) {
+        const folder_entry *left = &g_array_index(a->entries, folder_entry, i);
+        const folder_entry *right = &g_array_index(b->entries, folder_entry, i);
+        equal = entries_equal(left, right) && g_str_equal(left->name, right->name);
+    }
+    return equal;
+}
+
+bool listing_links_moved(const listing *listed, const char *path)
+{
+    for (size_t i = 0; i < listed->entries->len; i++) {
+        const folder_entry *before = &g_array_index(listed->entries, folder_entry, i);
+        if (!before->is_link || before->type > ENTRY_SPECIAL)
+            continue;
+        g_autofree char *link = g_build_filename(path, before->name, NULL);
+        struct stat status;
+        int error = stat(link, &status) == 0 ? 0 : errno;
+        file_identity target = {0};
+        if (!error && S_ISDIR(status.st_mode))
+            target = stamp_of(&status).identity;
+        if (error != before->error || !identities_equal(target, before->target))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,43 @@
+/* The entries of one folder that matter to tbserve. Unrelated files cost no stat. */
+#pragma once
+
+#include "ingest/files/stamp.h"
+#include "store/source.h"
+
+typedef enum {
+    ENTRY_FOLDER,
+    ENTRY_LOG,
+    ENTRY_BROKEN_LINK,
+    ENTRY_SPECIAL,      /* Named like a log, but a FIFO, socket or device. */
+    ENTRY_OTHER_LOGGER, /* Signs that explain an empty logdir. */
+    ENTRY_ARCHIVE,
+} entry_type;
+
+typedef struct {
+    char *name;
+    entry_type type;
+    file_role role; /* ENTRY_LOG */
+    bool is_link;
+    int error;            /* ENTRY_BROKEN_LINK */
+    file_identity target; /* Of a link to a folder. */
+} folder_entry;
+
+typedef struct {
+    GArray *entries; /* Of folder_entry, by name. */
+    size_t names_seen;
+} listing;
+
+/* Reads the folder open at `fd`, and closes it. Returns 0 or an errno. */
+int listing_read(int fd, const char *path, listing *out);
+
+listing listing_empty(void);
+/* For a logdir that is itself a file: one log, with an empty name. */
+listing listing_of_one_file(void);
+
+bool listings_equal(const listing *a, const listing *b);
+
+/* Whether a regular file of this name would be an entry. */
+bool listing_wants_file(const char *folder_path, const char *name);
+
+/* Whether one of the listing's links now leads somewhere else. */
+bool listing_links_moved(const listing *listed, const char *path);

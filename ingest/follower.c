@@ -1,0 +1,346 @@
+#include "ingest/follower.h"
+
+#include "ingest/files/tail.h"
+#include "store/commit.h"
+#include "store/name.h"
+
+#include <sched.h>
+#include <sys/eventfd.h>
+
+enum {
+    MOST_THREADS = 4,
+    SHORT_APPEND_BYTES = 256 << 10,
+    IDLE_SECONDS = 600,
+};
+
+typedef struct {
+    file_tail tail;        /* The pool's while `in_pool`. */
+    source_update *update; /* Likewise. */
+    char *run, *name;      /* As the store knows them. */
+    const folder *place;   /* NULL once the file has gone. */
+    uint64_t last_listed;
+    bool is_link, marked, in_pool, in_first_load;
+} followed;
+
+typedef struct {
+    char *run, *name;
+    source_update *update; /* NULL drops the file. */
+} pending_change;
+
+struct follower {
+    const ingest_options *options;
+    tail_context context;
+    GHashTable *file_by_path;
+    GHashTable *files_by_folder; /* Arrays, which hold a reference to each file. */
+    GPtrArray *marked;           /* Holds references. */
+    GHashTable *changed_folders; /* Where metadata may now be inherited differently. */
+    GArray *changes;
+    GThreadPool *pool;
+    GAsyncQueue *finished; /* A reference goes with each file, through the pool and back. */
+    int wake;
+    uint64_t listings;
+    size_t first_load_left;
+    bool first_walk_done;
+    atomic_uint_fast64_t bytes_total, folders_found;
+};
+
+static void clear_followed(void *memory)
+{
+    followed *file = memory;
+    tail_clear(&file->tail);
+    g_clear_pointer(&file->update, source_update_free);
+    g_ref_string_release(file->run);
+    g_ref_string_release(file->name);
+}
+
+static void release(void *file)
+{
+    g_rc_box_release_full(file, clear_followed);
+}
+
+static void clear_change(void *element)
+{
+    pending_change *change = element;
+    g_ref_string_release(change->run);
+    g_ref_string_release(change->name);
+    g_clear_pointer(&change->update, source_update_free);
+}
+
+static void read_in_pool(void *item, void *context)
+{
+    followed *file = item;
+    follower *files = context;
+    if (!files->context.cancelled)
+        tail_read(&file->tail, &files->context, UINT64_MAX, &file->update);
+    g_async_queue_push(files->finished, file);
+    eventfd_write(files->wake, 1);
+}
+
+static int thread_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0
+               ? MIN(CPU_COUNT(&allowed), MOST_THREADS)
+               : MOST_THREADS;
+}
+
+follower *follower_new(const ingest_options *options, int wake)
+{
+    follower *files = g_new0(follower, 1);
+    files->options = options;
+    files->context.largest_record = options->largest_record;
+    files->file_by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    files->files_by_folder =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    files->marked = g_ptr_array_new_with_free_func(release);
+    files->changed_folders = g_hash_table_new(NULL, NULL);
+    files->changes = g_array_new(false, false, sizeof(pending_change));
+    g_array_set_clear_func(files->changes, clear_change);
+    files->finished = g_async_queue_new_full(release);
+    files->wake = wake;
+    files->pool = g_thread_pool_new(read_in_pool, files, thread_count(), true, NULL);
+    return files;
+}
+
+void follower_cancel(follower *files)
+{
+    files->context.cancelled = true;
+}
+
+void follower_free(follower *unused)
+{
+    g_thread_pool_free(unused->pool, false, true);
+    g_async_queue_unref(unused->finished);
+    g_array_unref(unused->changes);
+    g_hash_table_unref(unused->changed_folders);
+    g_ptr_array_unref(unused->marked);
+    g_hash_table_unref(unused->files_by_folder);
+    g_hash_table_unref(unused->file_by_path);
+    g_free(unused);
+}
+
+static void mark(follower *files, followed *file)
+{
+    if (!file->marked)
+        g_ptr_array_add(files->marked, g_rc_box_acquire(file));
+    file->marked = true;
+}
+
+static void queue_change(follower *files, const followed *file, source_update *update)
+{
+    pending_change change = {g_ref_string_acquire(file->run), g_ref_string_acquire(file->name),
+                             update};
+    g_array_append_val(files->changes, change);
+    g_hash_table_add(files->changed_folders, (void *)file->place);
+}
+
+static followed *follow(follower *files, const folder *place, const found_log *log)
+{
+    char *run = name_from_path(log->run);
+    if (files->options->wants_run && !files->options->wants_run(files->options->context, run)) {
+        g_ref_string_release(run);
+        return NULL;
+    }
+    followed *file = g_rc_box_new0(followed);
+    tail_init(&file->tail, log->path, log->role);
+    file->run = run;
+    file->name = name_from_path(log->path);
+    file->place = place;
+    g_hash_table_insert(files->file_by_path, file->tail.path, file);
+    mark(files, file);
+
+    /* The size is for the progress bar, and the time so that the newest runs load first. */
+    struct stat status;
+    file->in_first_load = !files->first_walk_done;
+    files->first_load_left += file->in_first_load;
+    if (file->in_first_load && log->role <= ROLE_MARKER && stat(log->path, &status) == 0) {
+        file->tail.stamp = stamp_of(&status);
+        files->bytes_total += file->tail.stamp.size;
+    }
+    return file;
+}
+
+static void on_logs_listed(void *context, const folder *place, const found_log *logs, size_t count)
+{
+    follower *files = context;
+    files->listings++;
+    files->folders_found++;
+    g_autoptr(GPtrArray) present = g_ptr_array_new_with_free_func(release);
+    for (size_t i = 0; i < count; i++) {
+        followed *file = g_hash_table_lookup(files->file_by_path, logs[i].path);
+        file = file ? g_rc_box_acquire(file) : follow(files, place, &logs[i]);
+        if (!file)
+            continue;
+        file->is_link = logs[i].is_link;
+        file->last_listed = files->listings;
+        g_ptr_array_add(present, file);
+    }
+
+    const GPtrArray *before = g_hash_table_lookup(files->files_by_folder, place);
+    for (size_t i = 0; before && i < before->len; i++) {
+        followed *file = before->pdata[i];
+        if (file->last_listed != files->listings) {
+            queue_change(files, file, NULL);
+            g_hash_table_remove(files->file_by_path, file->tail.path);
+            file->place = NULL;
+        }
+    }
+    if (present->len)
+        g_hash_table_insert(files->files_by_folder, (void *)place, g_steal_pointer(&present));
+    else
+        g_hash_table_remove(files->files_by_folder, place);
+}
+
+static void on_log_touched(void *context, const char *path)
+{
+    follower *files = context;
+    followed *file = g_hash_table_lookup(files->file_by_path, path);
+    if (file)
+        mark(files, file);
+}
+
+tree_listener follower_listener(follower *files)
+{
+    return (tree_listener){on_logs_listed, on_log_touched, files};
+}
+
+static bool needs_poll(const followed *file, const watcher *watches)
+{
+    if (file->tail.facts.read_error || !file->tail.was_read)
+        return true;
+    /* A folder's watch does not see writes to the target of a link in it. */
+    bool watched = !file->is_link && folder_is_watched(file->place, watches);
+    return !watched && stamp_age(file->tail.stamp) < IDLE_SECONDS;
+}
+
+void follower_poll(follower *files, const watcher *watches, bool thorough)
+{
+    GHashTableIter members;
+    g_hash_table_iter_init(&members, files->file_by_path);
+    for (followed *file; g_hash_table_iter_next(&members, NULL, (void **)&file);)
+        if (!file->in_pool && (thorough || needs_poll(file, watches)))
+            mark(files, file);
+}
+
+static void finish_read(follower *files, followed *file)
+{
+    files->first_load_left -= file->in_first_load;
+    file->in_first_load = file->in_pool = false;
+    if (file->update && file->place)
+        queue_change(files, file, g_steal_pointer(&file->update));
+}
+
+static void start_read(follower *files, followed *file)
+{
+    file->marked = false;
+    if (!file->place || (file->tail.was_read && tail_read(&file->tail, &files->context,
+                                                          SHORT_APPEND_BYTES, &file->update))) {
+        finish_read(files, file);
+        return;
+    }
+    file->in_pool = true;
+    g_thread_pool_push(files->pool, g_rc_box_acquire(file), NULL);
+}
+
+static int by_file_order(const void *a, const void *b)
+{
+    const followed *left = *(followed *const *)a, *right = *(followed *const *)b;
+    return source_order(left->tail.facts.start, left->name, right->tail.facts.start, right->name);
+}
+
+/* Rereads the files of a run that guessed wrongly at inherited metadata. */
+static void check_inheritance(follower *files, const folder *place)
+{
+    GPtrArray *siblings = g_hash_table_lookup(files->files_by_folder, place);
+    bool has_assumptions = false;
+    for (size_t i = 0; siblings && i < siblings->len; i++) {
+        const followed *file = siblings->pdata[i];
+        if (file->in_pool)
+            return;
+        has_assumptions |= file->tail.tags->has_assumptions;
+    }
+    if (!has_assumptions)
+        return;
+
+    g_ptr_array_sort(siblings, by_file_order);
+    g_autofree tag_table **tables = g_new(tag_table *, siblings->len);
+    g_autofree tag_table **corrected = g_new0(tag_table *, siblings->len);
+    for (size_t i = 0; i < siblings->len; i++)
+        tables[i] = ((followed *)siblings->pdata[i])->tail.tags;
+    tag_tables_check_assumptions(tables, siblings->len, corrected);
+    for (size_t i = 0; i < siblings->len; i++) {
+        followed *file = siblings->pdata[i];
+        if (!corrected[i])
+            continue;
+        g_clear_pointer(&file->tail.corrected_tags, tag_table_free);
+        file->tail.corrected_tags = corrected[i];
+        /* Counted even after the first load, which is then already over. */
+        files->first_load_left += !file->in_first_load;
+        file->in_first_load = true;
+        mark(files, file);
+        eventfd_write(files->wake, 1);
+    }
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    int64_t left = (*(followed *const *)a)->tail.stamp.modified_ns;
+    int64_t right = (*(followed *const *)b)->tail.stamp.modified_ns;
+    return (left < right) - (left > right);
+}
+
+void follower_read(follower *files)
+{
+    for (followed *file; (file = g_async_queue_try_pop(files->finished)); release(file))
+        finish_read(files, file);
+
+    if (!files->first_walk_done)
+        g_ptr_array_sort(files->marked, newest_first);
+    files->first_walk_done = true;
+    g_autoptr(GPtrArray) marked = files->marked;
+    files->marked = g_ptr_array_new_with_free_func(release);
+    for (size_t i = 0; i < marked->len; i++) {
+        followed *file = marked->pdata[i];
+        if (file->in_pool)
+            g_ptr_array_add(files->marked, g_rc_box_acquire(file));
+        else
+            start_read(files, file);
+    }
+
+    GHashTableIter folders;
+    g_hash_table_iter_init(&folders, files->changed_folders);
+    for (void *place; g_hash_table_iter_next(&folders, &place, NULL);)
+        check_inheritance(files, place);
+    g_hash_table_remove_all(files->changed_folders);
+}
+
+bool follower_has_changes(const follower *files)
+{
+    return files->changes->len > 0;
+}
+
+bool follower_publish(follower *files, store *data)
+{
+    bool dropped = false;
+    for (size_t i = 0; i < files->changes->len; i++) {
+        pending_change *change = &g_array_index(files->changes, pending_change, i);
+        dropped |= !change->update || change->update->replaces;
+        if (change->update)
+            store_put_source(data, change->run, change->name, g_steal_pointer(&change->update));
+        else
+            store_drop_source(data, change->run, change->name);
+    }
+    g_array_set_size(files->changes, 0);
+    return dropped;
+}
+
+bool follower_has_loaded(const follower *files)
+{
+    return files->first_walk_done && !files->first_load_left;
+}
+
+ingest_progress follower_progress(follower *files)
+{
+    uint64_t bytes_read = files->context.bytes_read, total = files->bytes_total;
+    return (ingest_progress){MIN(bytes_read, total), total, bytes_read + files->folders_found};
+}
