@@ -1,0 +1,45 @@
+#include "server/answers/tensorboard.h"
+#include "server/answers/text.h"
+
+/* Clients rely on runs keeping their places, so later arrivals go last whatever their start. */
+static int by_arrival_then_start(const void *a, const void *b)
+{
+    const run_info *left = a, *right = b;
+    if (left->arrival != right->arrival)
+        return left->arrival < right->arrival ? -1 : 1;
+    return source_order(left->start, left->name, right->start, right->name);
+}
+
+answer *tensorboard_runs(request *asked)
+{
+    g_autoptr(GArray) runs = store_list_runs(asked->site->data);
+    g_array_sort(runs, by_arrival_then_start);
+    answer *reply = answer_new(TYPE_JSON);
+    text_add(reply->body, "[");
+    for (size_t i = 0; i < runs->len; i++)
+        text_json_string(reply->body, i ? "," : "", g_array_index(runs, run_info, i).name);
+    text_add(reply->body, "]");
+    return reply;
+}
+
+answer *tensorboard_environment(request *asked)
+{
+    return answer_json(json_pack("{ss ss ss ss ss si}", "version", "tbserve " TBSERVE_VERSION,
+                                 "data_location", asked->site->logdir, "window_title", "",
+                                 "experiment_name", "", "experiment_description", "",
+                                 "creation_time", 0));
+}
+
+answer *tensorboard_logdir(request *asked)
+{
+    return answer_json(json_pack("{ss}", "logdir", asked->site->logdir));
+}
+
+answer *tensorboard_plugins_listing(request *asked)
+{
+    bool has_scalars = store_get_status(asked->site->data).series > 0;
+    return answer_json(json_pack("{s{sb sb sb ss s{ss ss}}}", "scalars", "disable_reload", false,
+                                 "enabled", has_scalars, "remove_dom", false, "tab_name", "scalars",
+                                 "loading_mechanism", "type", "CUSTOM_ELEMENT", "element_name",
+                                 "tf-scalar-dashboard"));
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "server/http/listen.h"
+
+/* Prints and flushes the URL, and how to reach it from another machine. */
+void banner_print(const listener *bound, const char *logdir);

@@ -1,0 +1,38 @@
+#include "server/cli/commands.h"
+#include "server/cli/terminal.h"
+
+#include <locale.h>
+#include <malloc.h>
+
+static const struct {
+    const char *name;
+    int (*run)(char **arguments);
+} COMMANDS[] = {
+    {"serve", command_serve},
+    {"doctor", command_doctor},
+    {"export", command_export},
+    {"summary", command_summary},
+};
+
+/* glibc would raise these limits after one huge record, and then keep such memory for good. */
+static void tune_allocator(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
+}
+
+int main(int count, char **arguments)
+{
+    (void)setlocale(LC_CTYPE, "");
+    tune_allocator();
+    if (count < 2 || arguments[1][0] == '-')
+        return command_serve(arguments);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        if (g_str_equal(arguments[1], COMMANDS[i].name))
+            return COMMANDS[i].run(arguments + 1);
+    terminal_complain("unknown command \"%s\"; use serve, doctor, export or summary, and give the "
+                      "folder as --logdir DIR",
+                      arguments[1]);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,198 @@
+/* `tbserve serve`. The main thread only waits: for signals, commits and timers. */
+#include "server/cli/banner.h"
+#include "server/cli/commands.h"
+#include "server/cli/session.h"
+#include "server/cli/terminal.h"
+#include "server/http/events.h"
+#include "server/http/http.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum {
+    /* Notices to pages are at least this far apart; the first after a pause goes at once. */
+    WAKE_SPACING_US = 200000,
+    IDLE_WAKE_US = EVENTS_HEARTBEAT_US + G_USEC_PER_SEC,
+    STOP_SECONDS = 5,
+    LONGEST_INTERVAL_SECONDS = 365 * 24 * 3600,
+};
+
+#define CLEAR_LINE "\r\033[K"
+
+typedef struct {
+    session *opened;
+    http_server *http;
+    int commits, signals;
+    gint64 started_at, woken_at, active_at;
+    uint64_t activity;
+    bool loading, wake_is_owed;
+} supervisor;
+
+static void note_commit(void *context)
+{
+    eventfd_write(((supervisor *)context)->commits, 1);
+}
+
+static void show_progress(ingest_progress progress)
+{
+    g_autofree char *read = g_format_size(progress.bytes_read);
+    g_autofree char *total = g_format_size(progress.bytes_total);
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, CLEAR_LINE "Loading: %s of %s", read, total);
+}
+
+static void report_load(const supervisor *watch, store_status status, gint64 now)
+{
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, CLEAR_LINE "Loaded %" PRIu64 " points from %" PRIu64 " %s in %.2f s.\n",
+                status.points, status.runs, status.runs == 1 ? "run" : "runs",
+                (double)(now - watch->started_at) / G_USEC_PER_SEC);
+    g_autoptr(GPtrArray) findings = session_diagnose(watch->opened);
+    terminal_print_findings(stderr, findings, status.points ? SEVERITY_ERROR : SEVERITY_WARNING);
+}
+
+static gint64 next_wake(const supervisor *watch)
+{
+    return watch->woken_at +
+           (watch->loading || watch->wake_is_owed ? WAKE_SPACING_US : IDLE_WAKE_US);
+}
+
+static void wake_if_due(supervisor *watch)
+{
+    gint64 now = g_get_monotonic_time();
+    store_status status = store_get_status(watch->opened->site.data);
+    bool load_ended = watch->loading && !status.loading;
+    if (!load_ended && now < next_wake(watch))
+        return;
+
+    ingest_progress progress = ingest_get_progress(watch->opened->site.loader);
+    if (progress.activity != watch->activity)
+        watch->active_at = now;
+    watch->activity = progress.activity;
+    watch->loading = status.loading;
+    watch->woken_at = now;
+    watch->wake_is_owed = false;
+    http_wake(watch->http, now - watch->active_at > (gint64)HTTP_STALL_SECONDS * G_USEC_PER_SEC);
+    if (load_ended)
+        report_load(watch, status, now);
+    else if (status.loading)
+        show_progress(progress);
+}
+
+static void supervise(supervisor *watch)
+{
+    for (;;) {
+        struct pollfd waited[] = {{.fd = watch->signals, .events = POLLIN},
+                                  {.fd = watch->commits, .events = POLLIN}};
+        gint64 timeout_ms = (next_wake(watch) - g_get_monotonic_time()) / 1000 + 1;
+        poll(waited, G_N_ELEMENTS(waited), (int)MAX(timeout_ms, 0));
+        if (waited[0].revents)
+            return;
+        eventfd_t commits;
+        watch->wake_is_owed |= eventfd_read(watch->commits, &commits) == 0;
+        wake_if_due(watch);
+    }
+}
+
+/* Call before any thread starts, so that all inherit the mask. */
+static int catch_signals(void)
+{
+    sigset_t stopping;
+    sigemptyset(&stopping);
+    sigaddset(&stopping, SIGINT);
+    sigaddset(&stopping, SIGTERM);
+    sigprocmask(SIG_BLOCK, &stopping, NULL);
+    (void)signal(SIGPIPE, SIG_IGN);
+    return signalfd(-1, &stopping, SFD_CLOEXEC);
+}
+
+static void exit_at_once(int signal_number G_GNUC_UNUSED)
+{
+    _exit(EXIT_SUCCESS);
+}
+
+static int serve(session *opened, const listener *bound)
+{
+    gint64 now = g_get_monotonic_time();
+    supervisor watch = {opened,
+                        .commits = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                        .signals = catch_signals(),
+                        .started_at = now,
+                        .woken_at = now,
+                        .active_at = now,
+                        .loading = true};
+    opened->ingest.committed = note_commit;
+    opened->ingest.context = &watch;
+    opened->site.loader = ingest_start(opened->site.data, &opened->ingest);
+    watch.http = http_start(&opened->site, bound->fd);
+    if (watch.http) {
+        banner_print(bound, opened->resolved_logdir);
+        supervise(&watch);
+        http_stop(watch.http);
+    } else {
+        terminal_complain("cannot start the HTTP server; check ulimit -n and ulimit -u");
+    }
+    /* There is nothing to save, so a thread stuck on a dead mount need not be waited for. */
+    (void)signal(SIGALRM, exit_at_once);
+    alarm(STOP_SECONDS);
+    ingest_stop(opened->site.loader);
+    return watch.http ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int command_serve(char **arguments)
+{
+    g_autofree char *host = NULL, *port_text = NULL;
+    gboolean bind_all = false, poll_only = false;
+    double interval = 2;
+    const GOptionEntry flags[] = {
+        {"port", 0, 0, G_OPTION_ARG_FILENAME, &port_text,
+         "0 for any (the first free one from 6006)", "PORT"},
+        {"host", 0, 0, G_OPTION_ARG_FILENAME, &host, "The address to listen on (127.0.0.1)",
+         "HOST"},
+        {"bind_all", 0, 0, G_OPTION_ARG_NONE, &bind_all, "Listen on every interface", NULL},
+        {"reload_interval", 0, 0, G_OPTION_ARG_DOUBLE, &interval,
+         "Poll this often where inotify cannot see; 0 loads once (2)", "SECONDS"},
+        {"poll", 0, 0, G_OPTION_ARG_NONE, &poll_only, "Do not use inotify", NULL},
+        {NULL},
+    };
+    const command_help help = {"tbserve",
+                               "Serves a dashboard and an API for TensorBoard logs.\n\n"
+                               "Other commands, each with its own --help:\n"
+                               "  tbserve doctor    Say what is missing or wrong in a logdir\n"
+                               "  tbserve export    Write scalars as CSV or JSON\n"
+                               "  tbserve summary   Print last and best values",
+                               flags};
+    g_auto(session) opened = {0};
+    if (!session_open(&opened, arguments, &help))
+        return EXIT_USAGE;
+
+    gint64 port = PORT_FIRST_FREE;
+    const char *mistake = NULL;
+    if (port_text && !g_ascii_string_to_signed(port_text, 10, 0, UINT16_MAX, &port, NULL))
+        mistake = "--port must be a number from 0 to 65535";
+    else if (!(interval >= 0 && interval <= LONGEST_INTERVAL_SECONDS))
+        mistake = "--reload_interval must be 0 or more seconds, up to a year";
+    else if (host && bind_all)
+        mistake = "--host and --bind_all exclude each other";
+    if (mistake) {
+        terminal_complain("%s", mistake);
+        return EXIT_USAGE;
+    }
+    opened.ingest.reload_interval = interval;
+    opened.ingest.use_inotify = !poll_only;
+
+    listener bound;
+    g_autofree char *failure = listen_on(bind_all ? NULL
+                                         : host   ? host
+                                                  : "127.0.0.1",
+                                         (int)port, &bound);
+    if (failure) {
+        terminal_complain("%s", failure);
+        return EXIT_FAILURE;
+    }
+    return serve(&opened, &bound);
+}

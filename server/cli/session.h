@@ -1,0 +1,28 @@
+/* What every command starts from: the flags they share, and a store to load the logdir into. */
+#pragma once
+
+#include "server/answers/request.h"
+
+typedef struct {
+    site site;
+    ingest_options ingest;
+    GArray *roots;
+    char *logdir, *resolved_logdir;
+    bool supersede;
+} session;
+
+typedef struct {
+    const char *name, *summary;
+    const GOptionEntry *flags; /* Beside the shared ones. Text flags use G_OPTION_ARG_FILENAME, */
+} command_help;                /* which takes any bytes in any locale. */
+
+/* Parses the command line. Returns false, having said why, if it is wrong. --help and --version
+ * print and exit. */
+bool session_open(session *opened, char **arguments, const command_help *command);
+void session_clear(session *unused);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
+
+/* Loads the logdir, in place of anything loaded before, for a command that then exits. */
+void session_load(session *opened);
+
+GPtrArray *session_diagnose(const session *opened);

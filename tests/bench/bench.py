@@ -1,0 +1,257 @@
+"""Runs tbserve and TensorBoard side by side, and prints a table of figures and ratios."""
+
+import http.client
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+import tensorboard_data_server
+from servers import ROOT, TBSERVE, running, tbserve, tensorboard, wait_until
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.summary.writer.record_writer import RecordWriter
+
+SHAPES = {
+    "long": (10, 20, 100_000, "simple"),
+    "single": (1, 10, 1_000_000, "simple"),
+    "sweep": (2000, 20, 200, "simple"),
+    "wide": (4, 5000, 200, "tensor"),
+    "media": (4, 10, 2500, "media"),
+    "small": (4, 10, 1000, "simple"),
+    "one_series": (1, 4, 100_000, "simple"),
+}
+SCALARS = "/data/plugin/scalars"
+
+
+def logdir(name):
+    folder = ROOT / "build" / "bench" / name
+    if not folder.exists():
+        unfinished = folder.with_suffix(".partial")
+        writer = ROOT / "build" / "tests" / "write_logs"
+        subprocess.run([writer, unfinished, *map(str, SHAPES[name])], check=True)
+        unfinished.rename(folder)
+        subprocess.run(["sync"], check=True)
+    return folder
+
+
+def report(what, ours, theirs, unit, target, higher_is_better=False):
+    ratio = ours / theirs if higher_is_better else theirs / ours
+    verdict = "" if target is None else f"{target}x" + ("" if ratio >= target else " MISSED")
+    print(f"| {what} | {ours:.4g} {unit} | {theirs:.4g} {unit} | {ratio:.1f}x | {verdict} |", flush=True)
+
+
+def report_limit(what, ours, unit, limit, at_least=False):
+    met = ours >= limit if at_least else ours <= limit
+    bound = f"{'at least' if at_least else 'at most'} {limit:.4g} {unit}"
+    print(f"| {what} | {ours:.4g} {unit} | | | {bound}{'' if met else ' MISSED'} |", flush=True)
+
+
+def median_of(count, measure):
+    return statistics.median(measure() for _ in range(count))
+
+
+def our_load(folder):
+    with tbserve(folder) as server:
+        server.fetch("/data/plugins_listing")  # Waits for the load, without polling.
+        assert not server.json("/api/v1/status")["loading"]
+        return time.perf_counter() - server.started, server.peak_megabytes()
+
+
+def their_load(folder):
+    command = [tensorboard_data_server.server_binary(), "--logdir", folder, "--port", "0"]
+    started = time.perf_counter()
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with running([*command, "-v", "--reload", "once"], **pipes) as process:
+        assert any(b"Finished load cycle" in line for line in process.stderr)
+        return time.perf_counter() - started
+
+
+def load():
+    targets = {"long": 200, "single": 100, "sweep": 140, "wide": 80, "media": 20}
+    for name, megabytes in targets.items():
+        folder = logdir(name)
+        our_load(folder)  # Warms the page cache.
+        seconds, peaks = zip(*(our_load(folder) for _ in range(5)))
+        theirs = median_of(3, lambda: their_load(folder))
+        report(f"Load `{name}`", statistics.median(seconds), theirs, "s", 1.5 if name == "media" else 10)
+        report_limit(f"Peak memory, `{name}`", max(peaks), "MB", megabytes)
+
+
+def wait_for_all(server, name):
+    runs, tags, steps, _ = SHAPES[name]
+
+    def has_all():
+        listed = server.json(f"{SCALARS}/tags")
+        if sum(map(len, listed.values())) < runs * tags:
+            return False
+        found = server.json(f"{SCALARS}/scalars_multirun", {"tag": "train/metric_0", "runs": list(listed)})
+        return all(points[-1][1] == steps - 1 for points in found.values())
+
+    wait_until(has_all, pause=1)
+
+
+def series_paths(server):
+    tags = server.json(f"{SCALARS}/tags")
+    return [f"{SCALARS}/scalars?run={run}&tag={tag}" for run in tags for tag in tags[run]]
+
+
+def requests_per_second(server, paths, encoding):
+    with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
+        script.write(f"paths = {{{json.dumps(paths)[1:-1]}}}\nn = 0\n")
+        script.write('request = function() n = n + 1; return wrk.format("GET", paths[n % #paths + 1]) end')
+        script.flush()
+        command = ["wrk", "-t1", "-c16", "-d4s", "-H", f"Accept-Encoding: {encoding}", "-s", script.name]
+        output = subprocess.run([*command, server.url], check=True, capture_output=True, text=True).stdout
+    assert "Non-2xx" not in output, output
+    return float(re.search(r"Requests/sec:\s+([\d.]+)", output)[1])
+
+
+def milliseconds(server, requests, encoding="identity"):
+    """The median time to the last byte. A request is a path, or a path and a form."""
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    buffer, times = bytearray(1 << 20), []
+    for request in requests:
+        path, form = (request, None) if isinstance(request, str) else request
+        headers = {"Accept-Encoding": encoding, "Content-Type": "application/x-www-form-urlencoded"}
+        started = time.perf_counter()
+        connection.request("POST" if form else "GET", path, form, headers)
+        response = connection.getresponse()
+        while response.readinto(buffer):
+            pass
+        times.append(time.perf_counter() - started)
+        assert response.status == 200, path
+    connection.close()
+    return 1000 * statistics.median(times)
+
+
+def append_to_visible(start):
+    with tempfile.TemporaryDirectory() as folder, open(Path(folder, "events.out.tfevents.1.b"), "wb") as file:
+        writer, delays = RecordWriter(file), []
+
+        def append(step):
+            event = Event(wall_time=time.time(), step=step)
+            event.summary.value.add(tag="loss", simple_value=1)
+            writer.write(event.SerializeToString())
+            writer.flush()
+
+        def shows(server, step):
+            status, _, body = server.fetch(f"{SCALARS}/scalars", run=".", tag="loss")
+            return status == 200 and json.loads(body)[-1][1] == step
+
+        append(0)
+        with start(folder) as server:
+            wait_until(lambda: shows(server, 0))
+            for step in range(1, 6):
+                time.sleep(0.5 * step)  # Spreads the appends over a poller's cycle.
+                started = time.perf_counter()
+                append(step)
+                wait_until(lambda: shows(server, step), pause=0.001)
+                delays.append(time.perf_counter() - started)
+        return 1000 * statistics.median(delays)
+
+
+def side_by_side(name, measure, *their_flags):
+    """Measures each server while the other is not running."""
+    figures = []
+    for start, flags in ((tbserve, ()), (tensorboard, their_flags)):
+        with start(logdir(name), *flags) as server:
+            wait_for_all(server, name)
+            figures.append(measure(server, start is tbserve))
+    return list(zip(*figures))
+
+
+def api():
+    def small(server, _):
+        paths = series_paths(server)
+        memory = server.peak_megabytes()
+        rates = [requests_per_second(server, paths, encoding) for encoding in ("identity", "gzip")]
+        return *rates, 1000 * server.first_answer, memory
+
+    plain, gzipped, first_answer, memory = side_by_side("small", small)
+    report("1,000-point series, 16 connections", *plain, "/s", 20, higher_is_better=True)
+    report("The same with gzip", *gzipped, "/s", None, higher_is_better=True)
+    report("Start to first answer", *first_answer, "ms", 50)
+    report_limit(f"Memory, small logdir (TensorBoard: {memory[1]:.0f} MB)", memory[0], "MB", 10)
+
+    def long_series(server, _):
+        return [milliseconds(server, series_paths(server) * 4, e) for e in ("identity", "gzip")]
+
+    plain, gzipped = side_by_side("one_series", long_series, "--samples_per_plugin", "scalars=100000")
+    report("One 100,000-point series", *plain, "ms", 20)
+    report("The same with gzip", *gzipped, "ms", None)
+    report("Append to visible", append_to_visible(tbserve), append_to_visible(tensorboard), "ms", 50)
+
+    def listings(server, is_ours):
+        tags = [f"{SCALARS}/tags"] * 9
+        return milliseconds(server, tags), milliseconds(server, ["/api/v1/summary"] * 9 if is_ours else tags)
+
+    tags, summary = side_by_side("sweep", listings)
+    report("Tag listing of `sweep`", *tags, "ms", 20)
+    report("`summary` of `sweep`, against that listing", *summary, "ms", 5)
+
+    def charts(server, is_ours):
+        runs = "&".join(f"runs=run_{run}" for run in range(10))
+        requests = [
+            f"/api/v1/chart?tag={tag}&buckets=500" if is_ours else (f"{SCALARS}/scalars_multirun", f"tag={tag}&{runs}")
+            for tag in server.json(f"{SCALARS}/tags")["run_0"]
+        ]
+        return [milliseconds(server, requests * 2)]
+
+    report("10-run chart of `long`, against `scalars_multirun`", *side_by_side("long", charts)[0], "ms", 5)
+
+
+def export():
+    with tbserve(logdir("long")) as server:
+        server.fetch("/data/runs")
+        before = server.peak_megabytes()
+        seconds = milliseconds(server, ["/api/v1/scalars?format=csv"] * 3) / 1000
+        report_limit("CSV export of `long`", 20 / seconds, "M points/s", 5, at_least=True)
+        report_limit("Its extra memory", server.peak_megabytes() - before, "MB", 5)
+
+    def into_pandas():
+        started = time.perf_counter()
+        with running([TBSERVE, "export", "--logdir", logdir("one_series")], stdout=subprocess.PIPE) as process:
+            assert len(pd.read_csv(process.stdout)) == 400_000
+        return time.perf_counter() - started
+
+    ours = median_of(3, into_pandas)
+    started = time.perf_counter()
+    reader = EventAccumulator(str(logdir("one_series") / "run_0"), size_guidance={"scalars": 0}).Reload()
+    assert sum(len(reader.Scalars(tag)) for tag in reader.Tags()["scalars"]) == 400_000
+    report("400,000 points into pandas, against EventAccumulator", ours, time.perf_counter() - started, "s", 20)
+
+
+def time_page(server, *flags):
+    command = ["node", ROOT / "tests" / "bench" / "page.js", server.url, *flags]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def page():
+    with tensorboard(logdir("long")) as server:
+        wait_for_all(server, "long")
+        theirs = time_page(server, "--tensorboard")
+    for name in ("long", "sweep", "wide"):
+        with tbserve(logdir(name)) as server:
+            server.fetch("/data/runs")
+            ours = time_page(server, *(["--idle"] if name == "long" else []))
+        if name == "long":
+            first_chart = ours["seconds"]
+            report("First chart, `long`", first_chart, theirs["seconds"], "s", 6)
+            report_limit(f"First screen, `long` (TensorBoard: {theirs['kB']:.0f} kB)", ours["kB"], "kB", 300)
+            report_limit("Idle page", ours["idleBytesPerMinute"], "bytes a minute", 1000)
+        else:
+            report_limit(f"First chart, `{name}`", ours["seconds"], "s", 2 * first_chart)
+        report_limit(f"Longest task, scrolling and toggling `{name}`", ours["longestTask"], "ms", 100)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (load, api, export, page)}
+    print("| Measure | tbserve | TensorBoard | Ratio | Target |\n|---|---|---|---|---|")
+    for chosen in sys.argv[1:] or parts:
+        parts[chosen]()

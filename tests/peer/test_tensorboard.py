@@ -1,0 +1,115 @@
+"""Compares every point with TensorBoard's Python reader, and every route with its server."""
+
+import collections
+import csv
+import io
+import os
+import unittest
+from pathlib import Path
+
+from servers import ROOT, tbserve, tensorboard, wait_until
+from tensorboard.backend.event_processing import event_file_loader
+from tensorboard.util import tensor_util
+
+SCALARS = "/data/plugin/scalars"
+UNPURGED = ("--purge_orphaned_data", "false")
+
+
+def logdirs():
+    samples = os.environ.get("TBSERVE_SAMPLES")
+    if not samples:
+        print("TBSERVE_SAMPLES is not set: comparing the example logs only")
+    real = sorted(Path(samples, "logs").glob("*/")) if samples else []
+    return [ROOT / "examples" / "logs", *real]
+
+
+def exact(step, wall_time, value):
+    return step, float(wall_time).hex(), float(value).hex()
+
+
+def read_with_tensorboard(logdir):
+    files = collections.defaultdict(list)
+    for path in logdir.rglob("*tfevents*"):
+        events = list(event_file_loader.EventFileLoader(str(path)).Load())
+        if events:
+            files[str(path.parent.relative_to(logdir))].append((events[0].wall_time, path, events))
+    series = collections.defaultdict(list)
+    for run, found in files.items():
+        plugins = {}
+        for _, _, events in sorted(found, key=lambda file: file[:2]):
+            for event in events:
+                for value in event.summary.value:
+                    own = value.metadata.plugin_data.plugin_name
+                    if own:
+                        plugins.setdefault(value.tag, own)
+                    if (own or plugins.get(value.tag)) == "scalars":
+                        number = tensor_util.make_ndarray(value.tensor).item()
+                        series[run, value.tag].append(exact(event.step, event.wall_time, number))
+    return series
+
+
+class Points(unittest.TestCase):
+    def test_all_points_equal_the_python_readers(self):
+        for logdir in logdirs():
+            with self.subTest(logdir.name), tbserve(logdir) as ours:
+                served = {
+                    (s["run"], s["tag"]): list(map(exact, s["step"], s["wall_time"], s["value"]))
+                    for s in ours.json("/api/v1/scalars", superseded=1)["series"]
+                }
+                self.assertTrue(served)
+                self.assertEqual(served, read_with_tensorboard(logdir))
+
+
+class Routes(unittest.TestCase):
+    def test_routes_answer_as_tensorboard_does(self):
+        unsampled = ("--load_fast", "false", "--samples_per_plugin", "scalars=10000000")
+        for logdir in logdirs():
+            with (
+                self.subTest(logdir.name),
+                tbserve(logdir, *UNPURGED) as ours,
+                tensorboard(logdir, *UNPURGED, *unsampled) as theirs,
+            ):
+                self.compare(ours, theirs)
+
+    def compare(self, ours, theirs):
+        tags = ours.json(f"{SCALARS}/tags")
+
+        def has_loaded():
+            return theirs.json(f"{SCALARS}/tags") == tags and all(
+                theirs.json(f"{SCALARS}/scalars", run=run, tag=tag)
+                == ours.json(f"{SCALARS}/scalars", run=run, tag=tag)
+                for run in tags
+                for tag in tags[run]
+            )
+
+        wait_until(has_loaded, pause=0.3, seconds=60)
+        wait_until(lambda: theirs.json("/data/runs") == ours.json("/data/runs"), 0.3, 20)
+        self.assertEqual(ours.json("/data/logdir"), theirs.json("/data/logdir"))
+        listing = ours.json("/data/plugins_listing")
+        self.assertEqual(listing["scalars"], theirs.json("/data/plugins_listing")["scalars"])
+        environments = [server.json("/data/environment") for server in (ours, theirs)]
+        for environment in environments:
+            environment.pop("debug", None)
+            environment.pop("version")
+        self.assertEqual(*environments)
+
+        for tag in {tag for run in tags for tag in tags[run]}:
+            form = {"tag": tag, "runs": [*tags, "absent"]}
+            self.assertEqual(*(s.json(f"{SCALARS}/scalars_multirun", form) for s in (ours, theirs)))
+        for run in tags:
+            for tag in tags[run]:
+                self.assertEqual(*(self.table(server, run, tag) for server in (ours, theirs)))
+        for path, form, query in [
+            ("scalars", None, {"run": "absent", "tag": "absent"}),
+            ("scalars", None, {"run": "absent"}),
+            ("scalars_multirun", {"runs": "absent"}, {}),
+            ("scalars_multirun", {"tag": "absent"}, {}),
+        ]:
+            self.assertEqual(*(s.fetch(f"{SCALARS}/{path}", form, **query)[:2] for s in (ours, theirs)))
+        self.assertEqual(*(s.fetch(f"{SCALARS}/scalars_multirun")[0] for s in (ours, theirs)))
+
+    @staticmethod
+    def table(server, run, tag):
+        _, kind, body = server.fetch(f"{SCALARS}/scalars", run=run, tag=tag, format="csv")
+        header, *rows = csv.reader(io.StringIO(body.decode()))
+        return kind, header, [exact(int(step), time, value) for time, step, value in rows]
