@@ -1,1 +1,11 @@
-import "./x.css";
+import { render } from "preact";
+import { App } from "./shell/App";
+import { startCatalog } from "./state/catalog";
+import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/runs.css";
+import "./styles/charts.css";
+import "./styles/compare.css";
+
+startCatalog();
+render(<App />, document.body);

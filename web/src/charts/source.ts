@@ -1,0 +1,137 @@
+/** Asks the server for the curves of one chart. */
+import { getJson, type Query } from "../api/client";
+import type { Aggregate, Buckets, ChartSeries, GroupSeries } from "../api/types";
+import { groupPattern } from "../state/colors";
+import { drawnNames, selectedNames, selectionQuery } from "../state/selection";
+import type { Source } from "../state/useLive";
+import { lookUp, type Range, setView, view, withPair } from "../state/view";
+import type { Curve, Sample } from "./curve";
+
+const PIXELS_PER_BUCKET = 3;
+/** Shared among a chart's curves, so that a hundred of them stay quick to fetch and draw. */
+const SAMPLES_PER_PIXEL = 12;
+
+export const tagsOfChart = (tag: string): string[] => [
+  tag,
+  ...(lookUp(view.overlays.value, tag) ?? []),
+];
+
+const zoomKey = (tag: string): string => (view.linkZoom.value ? "" : tag);
+
+export function zoomOf(tag: string): Range | undefined {
+  const range = lookUp(view.zoom.value, zoomKey(tag));
+  return range && range[0] < range[1] ? range : undefined;
+}
+
+export function setZoom(tag: string, range: Range | undefined): void {
+  setView({ zoom: withPair(view.zoom.value, zoomKey(tag), range) });
+}
+
+export const xTag = (): string | undefined =>
+  view.x.value === "tag" && view.xTag.value ? view.xTag.value : undefined;
+
+export const xKind = (): typeof view.x.value =>
+  view.x.value === "tag" && !xTag() ? "step" : view.x.value;
+
+export const axisQuery = (): Query => (xTag() ? { x_tag: xTag() } : { x: xKind() });
+
+function toSamples(buckets: Buckets): Sample[] {
+  return buckets.x.map((x, i) => ({
+    x,
+    y: Number(buckets.mean[i]),
+    low: Number(buckets.min[i]),
+    high: Number(buckets.max[i]),
+    count: buckets.count[i] ?? 1,
+    nonFinite: buckets.nan?.[i]
+      ? Number.NaN
+      : buckets.pos_inf?.[i]
+        ? Number.POSITIVE_INFINITY
+        : buckets.neg_inf?.[i]
+          ? Number.NEGATIVE_INFINITY
+          : undefined,
+    step: buckets.step[i],
+    time: Number(buckets.wall_time[i]),
+  }));
+}
+
+const runCurve = (series: ChartSeries): Curve => ({
+  name: series.run,
+  tag: series.tag,
+  runs: [series.run],
+  samples: toSamples(series),
+  superseded: series.superseded_branch ? toSamples(series.superseded_branch) : [],
+  exact: series.exact && series.superseded_branch?.exact !== false,
+  byOrder: series.by_order ?? false,
+});
+
+function groupCurve(series: GroupSeries, runs: string[]): Curve {
+  const samples = series.x.map((x, i): Sample => {
+    const [y, spread] = [Number(series.mean[i]), Number(series.std[i]) || 0];
+    const nonFinite = series.non_finite[i] ? Number.NaN : undefined;
+    return { x, y, low: y - spread, high: y + spread, count: 1, nonFinite, runs: series.count[i] };
+  });
+  return {
+    name: series.group,
+    tag: series.tag,
+    runs,
+    samples,
+    superseded: [],
+    exact: false,
+    byOrder: false,
+  };
+}
+
+async function loadGroups(query: Query, abort: AbortSignal): Promise<Curve[]> {
+  const { series, groups } = await getJson<Aggregate>("aggregate", query, abort);
+  return series.map((one) => groupCurve(one, groups[one.group] ?? []));
+}
+
+async function loadRuns(query: Query, abort: AbortSignal): Promise<Curve[]> {
+  const asked = { ...query, x: query.x === "step" ? "auto" : query.x, superseded: 1, drawing: 1 };
+  return (await getJson<{ series: ChartSeries[] }>("chart", asked, abort)).series.map(runCurve);
+}
+
+const identity = ({ name, tag }: Curve): string => `${name}\0${tag}`;
+
+/** Keeps the order of `curves`, taking from `fresh` where it has the same curve. */
+function merge(curves: Curve[], fresh: Curve[]): Curve[] {
+  const byIdentity = new Map(fresh.map((curve) => [identity(curve), curve]));
+  return curves.map((curve) => byIdentity.get(identity(curve)) ?? curve);
+}
+
+export function chartSource(tag: string, width: number): Source<Curve[]> {
+  const tags = tagsOfChart(tag);
+  const zoom = zoomOf(tag);
+  const groupBy = groupPattern.value && view.groupBy.value;
+  const drawn = drawnNames.value;
+  // In steps, so that dragging the window's edge does not fetch at every pixel.
+  const pixels = Math.ceil(width / 100) * 100;
+  const share = Math.ceil(
+    (SAMPLES_PER_PIXEL * pixels) / Math.max(1, groupBy ? 1 : drawn.length * tags.length),
+  );
+  const whole: Query = {
+    tag: tags,
+    ...(groupBy ? { ...selectionQuery.value, group_by: groupBy } : { run: drawn }),
+    ...axisQuery(),
+    x_scale: view.logX.value ? "log" : undefined,
+    buckets: Math.min(Math.round(pixels / PIXELS_PER_BUCKET), share),
+    exact: Math.min(Math.max(pixels, 1000), share),
+    digits: 4,
+  };
+  const zoomed = zoom && { ...whole, x_min: zoom[0], x_max: zoom[1], digits: 7 };
+
+  return {
+    key: JSON.stringify(zoomed ?? whole),
+    tags: [...tags, xTag() ?? tag],
+    runs: groupBy ? selectedNames.value : new Set(drawn),
+    async load(abort, update) {
+      if (groupBy) return loadGroups(zoomed ?? whole, abort);
+      let curves = await loadRuns({ ...whole, run: update?.runs ?? drawn }, abort);
+      // A short series is kept whole, so that its smoothing does not restart at the zoom's edge.
+      const long = curves.filter(({ exact }) => !exact).map(({ name }) => name);
+      if (zoomed && long.length)
+        curves = merge(curves, await loadRuns({ ...zoomed, run: long }, abort));
+      return update ? merge(update.previous, curves) : curves;
+    },
+  };
+}

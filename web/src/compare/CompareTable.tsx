@@ -1,0 +1,231 @@
+/** The last and best values of the selected runs. Its rows are virtual, so roles stand in for tags. */
+// biome-ignore-all lint/a11y/useSemanticElements: see above.
+// biome-ignore-all lint/a11y/useFocusableInteractive: a table's rows and headers take no focus.
+import { useMemo } from "preact/hooks";
+import { getJson } from "../api/client";
+import type { Goal, Summary } from "../api/types";
+import { runColor } from "../state/colors";
+import { highlighted, selectedNames, selectionQuery } from "../state/selection";
+import { type Source, useLive } from "../state/useLive";
+import { setView, toggled, type View, view, withPair } from "../state/view";
+import { Swatch, TagPicker } from "../ui/controls";
+import { formatCount, formatValue } from "../ui/format";
+import { IconButton } from "../ui/Icon";
+import { VirtualList } from "../ui/VirtualList";
+import { columns, goalOf } from "./columns";
+
+type Field = "last" | "best";
+type Summaries = Map<string, Summary>;
+
+const ROW_HEIGHT = 26;
+
+const cellKey = (run: string, tag: string): string => `${run}\0${tag}`;
+
+function summarySource(): Source<Summaries> {
+  const [from, to] = view.steps.value?.map(Math.round) ?? [];
+  const query = {
+    ...selectionQuery.value,
+    tag: columns.value,
+    step_min: from === to ? undefined : from,
+    step_max: to,
+  };
+  return {
+    key: JSON.stringify(query),
+    tags: columns.value,
+    runs: selectedNames.value,
+    async load(abort, update) {
+      const asked = update ? { ...query, run: update.runs } : query;
+      const { series } = await getJson<{ series: Summary[] }>("summary", asked, abort);
+      const fresh = series.map((one): [string, Summary] => [cellKey(one.run, one.tag), one]);
+      return new Map([...(update?.previous ?? []), ...fresh]);
+    },
+  };
+}
+
+function read(
+  summary: Summary | undefined,
+  field: Field,
+  goal: Goal,
+): { value: number; step: number } | undefined {
+  const name = field === "last" ? field : goal;
+  const [value, step] = [summary?.[name] ?? null, summary?.[`${name}_step`] ?? null];
+  return value === null || step === null ? undefined : { value: Number(value), step };
+}
+
+/** Best first; runs without a finite value last, whichever the direction. */
+function sortRuns(
+  runs: string[],
+  summaries: Summaries,
+  tag: string,
+  field: View["sortBy"],
+  goal: Goal,
+  reversed: boolean,
+): string[] {
+  if (field === "name") return reversed ? runs.reverse() : runs;
+  const sign = (goal === "min") !== reversed ? 1 : -1;
+  const ranks = new Map(
+    runs.map((run) => {
+      const value = read(summaries.get(cellKey(run, tag)), field, goal)?.value ?? Number.NaN;
+      return [run, Number.isFinite(value) ? sign * value : Number.MAX_VALUE];
+    }),
+  );
+  return runs.sort((a, b) => Math.sign((ranks.get(a) ?? 0) - (ranks.get(b) ?? 0)));
+}
+
+function SortButton({ tag, field, label }: { tag: string; field: View["sortBy"]; label: string }) {
+  const isActive = view.sortBy.value === field && (field === "name" || view.sortTag.value === tag);
+  const reversed = view.sortReversed.value;
+  const ascends = (field === "name" || goalOf(tag) === "min") !== reversed;
+  return (
+    <button
+      type="button"
+      class="sort"
+      aria-label={`Sort by ${label} ${tag}`.trim()}
+      aria-pressed={isActive}
+      onClick={() => setView({ sortTag: tag, sortBy: field, sortReversed: isActive && !reversed })}
+    >
+      {label}
+      {isActive && (ascends ? " ↑" : " ↓")}
+    </button>
+  );
+}
+
+function ColumnHeader({ tag }: { tag: string }) {
+  const goal = goalOf(tag);
+  return (
+    <div role="columnheader" class="column">
+      <div class="title">
+        <span class="name" title={tag}>
+          <bdi>{tag}</bdi>
+        </span>
+        <button
+          type="button"
+          class="goal"
+          aria-label={`Best of ${tag} is its ${goal}`}
+          title="Which value is best"
+          onClick={() =>
+            setView({ goals: withPair(view.goals.value, tag, goal === "min" ? "max" : "min") })
+          }
+        >
+          {goal}
+        </button>
+        {columns.value.length > 1 && (
+          <IconButton
+            icon="close"
+            label={`Remove ${tag}`}
+            onClick={() => setView({ columns: toggled(columns.value, tag) })}
+          />
+        )}
+      </div>
+      <SortButton tag={tag} field="last" label="last" />
+      <SortButton tag={tag} field="best" label="best" />
+    </div>
+  );
+}
+
+function Cell({ summary, goal }: { summary: Summary | undefined; goal: Goal }) {
+  return (
+    <div role="cell" class="column">
+      {(["last", "best"] as const).map((field) => {
+        const found = read(summary, field, goal);
+        return (
+          <span key={field}>
+            {found ? formatValue(found.value) : "–"}{" "}
+            {found && <small>@{formatCount(found.step)}</small>}
+          </span>
+        );
+      })}
+    </div>
+  );
+}
+
+function describeSteps(): string {
+  const [from, to] = view.steps.value?.map(formatCount) ?? [];
+  if (to === undefined) return "Click or shift-drag on a chart to compare there.";
+  return from === to ? `Up to step ${to}` : `Steps ${from} to ${to}`;
+}
+
+export function CompareTable() {
+  const { data, error, isCurrent } = useLive(summarySource());
+  const [runs, tag, field, reversed] = [
+    selectedNames.value,
+    view.sortTag.value,
+    view.sortBy.value,
+    view.sortReversed.value,
+  ];
+  const goal = goalOf(tag);
+  const rows = useMemo(
+    () =>
+      sortRuns([...runs], data ?? new Map(), tag, field, goal, reversed).map((key) => ({
+        key,
+        height: ROW_HEIGHT,
+      })),
+    [runs, data, tag, field, goal, reversed],
+  );
+  const goals = columns.value.map(goalOf);
+  const highlight = (run?: string) => () => {
+    highlighted.value = run;
+  };
+  const header = (
+    <div role="row" class="table-row table-head">
+      <div role="columnheader" class="run-name">
+        <SortButton tag="" field="name" label="run" />
+      </div>
+      {columns.value.map((one) => (
+        <ColumnHeader key={one} tag={one} />
+      ))}
+    </div>
+  );
+  return (
+    <section class="compare" aria-label="Comparison" aria-busy={!isCurrent}>
+      <header>
+        <h2>Compare</h2>
+        <span class={view.steps.value ? "" : "muted wide-only"}>{error ?? describeSteps()}</span>
+        {view.steps.value && (
+          <button type="button" onClick={() => setView({ steps: null })}>
+            All steps
+          </button>
+        )}
+        <TagPicker
+          label="Add a column"
+          pick={(added) => setView({ columns: [...new Set([...columns.value, added])] })}
+        />
+        <IconButton
+          icon="close"
+          label="Close the comparison"
+          onClick={() => setView({ table: false })}
+        />
+      </header>
+      <div
+        role="table"
+        aria-rowcount={rows.length + 1}
+        style={{ "--columns": columns.value.length, "--rows": rows.length }}
+      >
+        <VirtualList class="table-rows" rows={rows} header={header}>
+          {({ key: run }) => (
+            <div
+              role="row"
+              class="table-row"
+              onPointerEnter={highlight(run)}
+              onPointerLeave={highlight()}
+            >
+              <div role="rowheader" class="run-name" title={run}>
+                <Swatch color={runColor(run)} />
+                <span class="name">
+                  <bdi>{run}</bdi>
+                </span>
+              </div>
+              {columns.value.map((one, index) => (
+                <Cell
+                  key={one}
+                  summary={data?.get(cellKey(run, one))}
+                  goal={goals[index] ?? "max"}
+                />
+              ))}
+            </div>
+          )}
+        </VirtualList>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { ChartGrid, ExpandedChart } from "../charts/ChartGrid";
+import { listedTags } from "../charts/listed";
+import { CompareTable } from "../compare/CompareTable";
+import { FindingBanner, FindingDialog, FindingList, inspected } from "../findings/Findings";
+import { RunList } from "../runs/RunList";
+import { findings, isLoading, runs, tags } from "../state/catalog";
+import { selectedNames, selectedRuns } from "../state/selection";
+import { setView, view } from "../state/view";
+import { useEscape } from "../ui/useEscape";
+import { Header, OfflineNotice } from "./Header";
+import { Toolbar } from "./Toolbar";
+
+const Blank = ({ title, children }: { title: string; children?: ComponentChildren }) => (
+  <div class="blank-page" role="status">
+    <h2>{title}</h2>
+    {children}
+  </div>
+);
+
+/** The charts, or why there are none. */
+function Content() {
+  const selected = selectedRuns.value;
+  if (runs.value.length && !selected.length)
+    return (
+      <Blank title="No run selected">
+        <button
+          type="button"
+          onClick={() => setView({ runFilter: "", show: "auto", exceptions: [] })}
+        >
+          Show runs
+        </button>
+      </Blank>
+    );
+  if (!selected.some(({ series }) => series)) {
+    if (isLoading.value || !findings.value) return <Blank title="Loading…" />;
+    const relevant = findings.value.filter(
+      (finding) => !tags.value.length || finding.runs.some((run) => selectedNames.value.has(run)),
+    );
+    return (
+      <Blank
+        title={tags.value.length ? "The selected runs have no scalars" : "Nothing to draw yet"}
+      >
+        <FindingList shown={relevant} />
+        <p class="muted">This page updates by itself.</p>
+      </Blank>
+    );
+  }
+  return (
+    <>
+      <FindingBanner />
+      {view.expanded.value ? (
+        <ExpandedChart tag={view.expanded.value} />
+      ) : listedTags.value.length ? (
+        <ChartGrid />
+      ) : (
+        <Blank title={view.tagFilter.value ? "No tag matches" : "Loading…"}>
+          {view.tagFilter.value && (
+            <button type="button" onClick={() => setView({ tagFilter: "" })}>
+              Clear the filter
+            </button>
+          )}
+        </Blank>
+      )}
+      {view.table.value && listedTags.value.length > 0 && <CompareTable />}
+    </>
+  );
+}
+
+export function App() {
+  const [showsRuns, setShowsRuns] = useState(false);
+  useEscape(showsRuns, () => setShowsRuns(false));
+  return (
+    <div class="app" data-runs-open={showsRuns} data-expanded={view.expanded.value !== ""}>
+      <Header toggleRuns={() => setShowsRuns(!showsRuns)} />
+      <OfflineNotice />
+      <div class="body">
+        {runs.value.length > 0 && <RunList />}
+        <main>
+          {tags.value.length > 0 && <Toolbar />}
+          <Content />
+        </main>
+      </div>
+      {inspected.value && <FindingDialog run={inspected.value.run} />}
+    </div>
+  );
+}
