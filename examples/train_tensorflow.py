@@ -1,6 +1,7 @@
 """Trains a small classifier, abandons it at step 250 and resumes from a checkpoint at step 180."""
 
 import sys
+import time
 
 import tensorflow as tf
 
@@ -42,4 +43,5 @@ if __name__ == "__main__":
     dense = tf.keras.layers.Dense
     network = tf.keras.Sequential([tf.keras.Input([2]), dense(48, "relu"), dense(48, "relu"), dense(3)])
     network.set_weights(train(f"{sys.argv[1]}/resumed", network, range(250), 0.001))
+    time.sleep(2)  # TensorFlow dates a file to the whole second.
     train(f"{sys.argv[1]}/resumed", network, range(180, 400), 0.01)

@@ -11,6 +11,7 @@ enum {
     MOST_THREADS = 4,
     SHORT_APPEND_BYTES = 256 << 10,
     IDLE_SECONDS = 600,
+    EAGER_QUEUE_LENGTH = 4,
 };
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     char *run, *name;      /* As the store knows them. */
     const folder *place;   /* NULL once the file has gone. */
     uint64_t last_listed;
+    int64_t found_modified_ns;
     bool is_link, marked, in_pool, in_first_load;
 } followed;
 
@@ -134,6 +136,12 @@ static void queue_change(follower *files, const followed *file, source_update *u
     g_hash_table_add(files->changed_folders, (void *)file->place);
 }
 
+static void send_to_pool(follower *files, followed *file)
+{
+    file->in_pool = true;
+    g_thread_pool_push(files->pool, g_rc_box_acquire(file), NULL);
+}
+
 static followed *follow(follower *files, const folder *place, const found_log *log)
 {
     char *run = name_from_path(log->run);
@@ -147,16 +155,20 @@ static followed *follow(follower *files, const folder *place, const found_log *l
     file->name = name_from_path(log->path);
     file->place = place;
     g_hash_table_insert(files->file_by_path, file->tail.path, file);
-    mark(files, file);
 
     /* The size is for the progress bar, and the time so that the newest runs load first. */
     struct stat status;
     file->in_first_load = !files->first_walk_done;
     files->first_load_left += file->in_first_load;
     if (file->in_first_load && log->role <= ROLE_MARKER && stat(log->path, &status) == 0) {
-        file->tail.stamp = stamp_of(&status);
-        files->bytes_total += file->tail.stamp.size;
+        file->found_modified_ns = stamp_of(&status).modified_ns;
+        files->bytes_total += (uint64_t)status.st_size;
     }
+    /* The pool need not idle until the walk has found every file to sort. */
+    if (g_thread_pool_unprocessed(files->pool) < EAGER_QUEUE_LENGTH)
+        send_to_pool(files, file);
+    else
+        mark(files, file);
     return file;
 }
 
@@ -238,8 +250,7 @@ static void start_read(follower *files, followed *file)
         finish_read(files, file);
         return;
     }
-    file->in_pool = true;
-    g_thread_pool_push(files->pool, g_rc_box_acquire(file), NULL);
+    send_to_pool(files, file);
 }
 
 static int by_file_order(const void *a, const void *b)
@@ -284,8 +295,8 @@ static void check_inheritance(follower *files, const folder *place)
 
 static int newest_first(const void *a, const void *b)
 {
-    int64_t left = (*(followed *const *)a)->tail.stamp.modified_ns;
-    int64_t right = (*(followed *const *)b)->tail.stamp.modified_ns;
+    int64_t left = (*(followed *const *)a)->found_modified_ns;
+    int64_t right = (*(followed *const *)b)->found_modified_ns;
     return (left < right) - (left > right);
 }
 

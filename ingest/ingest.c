@@ -14,6 +14,8 @@ enum {
     THOROUGH_POLL_US = 30 * G_USEC_PER_SEC,
     /* A rest between turns gathers a busy writer's events into one read and one commit. */
     REST_US = 5000,
+    LONGEST_REST_US = 250000,
+    LONGEST_LOADING_REST_US = 10000,
     TRIM_DELAY_US = 200000,
 };
 
@@ -69,9 +71,9 @@ static void run_timers(ingest *loader)
 
 static void wait_for_work(ingest *loader, int64_t busy_us)
 {
-    /* Resting as long as the turn took keeps a storm of events to half a core. */
-    if (loader->loaded)
-        g_usleep((gulong)CLAMP(busy_us, REST_US, G_USEC_PER_SEC / 4));
+    /* Resting longer than the turn took leaves the cores to the pool, or to the trainer. */
+    g_usleep((gulong)(loader->loaded ? CLAMP(busy_us, REST_US, LONGEST_REST_US)
+                                     : MIN(8 * busy_us, LONGEST_LOADING_REST_US)));
     int64_t due = MIN(loader->next_poll, loader->next_trim);
     int timeout_ms = (int)CLAMP((due - g_get_monotonic_time()) / 1000 + 1, 0, INT_MAX);
     struct pollfd waited[] = {{.fd = loader->wake, .events = POLLIN},

@@ -54,6 +54,19 @@ void store_free(store *unused)
     g_free(unused);
 }
 
+static guint place_of_run(const store *data, const char *name)
+{
+    guint low = 0, high = data->runs->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (name_compare(((run *)data->runs->pdata[middle])->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static run *add_run(store *data, char *name)
 {
     run *added = g_new0(run, 1);
@@ -65,8 +78,8 @@ static run *add_run(store *data, char *name)
     added->unsettled_series = g_ptr_array_new();
     added->arrival = data->status.loading ? 0 : data->status.version;
     g_hash_table_insert(data->run_by_name, added->name, added);
-    g_ptr_array_add(data->runs, added);
-    data->runs_moved = true;
+    g_ptr_array_insert(data->runs, (gint)place_of_run(data, name), added);
+    data->status.listing_version = data->status.version;
     return added;
 }
 
@@ -344,28 +357,25 @@ static void settle_run(store *data, run *changed)
         order_series(changed);
         data->status.listing_version = data->status.version;
     }
-    data->runs_moved |= !changed->sources->len;
+    data->has_empty_runs |= !changed->sources->len;
     changed->unsettled = changed->sources_moved = changed->series_moved = false;
 }
 
-static int by_run_name(const void *a, const void *b)
+static void drop_empty_runs(store *data)
 {
-    return name_compare((*(run *const *)a)->name, (*(run *const *)b)->name);
-}
-
-static void order_runs(store *data)
-{
-    for (guint i = data->runs->len; i-- > 0;) {
+    guint kept = 0;
+    for (size_t i = 0; i < data->runs->len; i++) {
         run *listed = data->runs->pdata[i];
-        if (!listed->sources->len) {
+        if (listed->sources->len) {
+            data->runs->pdata[kept++] = listed;
+        } else {
             g_hash_table_remove(data->run_by_name, listed->name);
-            free_run(g_ptr_array_steal_index_fast(data->runs, i));
+            free_run(listed);
         }
     }
-    g_ptr_array_sort(data->runs, by_run_name);
-    data->status.runs = data->runs->len;
+    g_ptr_array_set_size(data->runs, (gint)kept);
     data->status.listing_version = data->status.version;
-    data->runs_moved = false;
+    data->has_empty_runs = false;
 }
 
 void store_begin(store *data)
@@ -379,8 +389,9 @@ void store_commit(store *data)
     for (size_t i = 0; i < data->unsettled_runs->len; i++)
         settle_run(data, data->unsettled_runs->pdata[i]);
     g_ptr_array_set_size(data->unsettled_runs, 0);
-    if (data->runs_moved)
-        order_runs(data);
+    if (data->has_empty_runs)
+        drop_empty_runs(data);
+    data->status.runs = data->runs->len;
     pthread_rwlock_unlock(&data->lock);
 }
 

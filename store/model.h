@@ -52,7 +52,7 @@ struct store {
     GHashTable *run_by_name;
     GPtrArray *runs; /* By name. */
     GPtrArray *unsettled_runs;
-    bool runs_moved;
+    bool has_empty_runs;
     GPtrArray *path_findings;
     store_status status;
 

@@ -22,6 +22,11 @@ struct staging {
     staging *next; /* For the same tag. */
     segment *sealed;
     tag_entry *tag;
+
+    /* Most summaries are one simple_value, and differ from the tag's previous one only in their
+     * last four bytes. Tags also repeat in order. Such a summary needs no parsing. */
+    span mould;         /* The bytes before the value; owned. Empty if there is none. */
+    staging *successor; /* What came after this last time. */
 };
 
 typedef struct {
@@ -29,6 +34,7 @@ typedef struct {
     source_update *update;
     GPtrArray *stagings;
     size_t staged_capacity;
+    staging *previous;
     /* TensorFlow 2 repeats the same metadata with every value, so the last is kept decoded. */
     GByteArray *metadata_bytes;
     Tb__Metadata *metadata;
@@ -116,17 +122,45 @@ static data_kind classify(loader *load, tag_entry *tag, const event_value *value
     return kind;
 }
 
-static inline void stage(loader *load, tag_entry *tag, data_kind kind, const event_value *value,
-                         point added)
+static inline void push(loader *load, staging *staged, point added)
+{
+    if (staged->count == staged->capacity)
+        make_room(load, staged);
+    staged->points[staged->count++] = added;
+    load->previous = staged;
+}
+
+static void stage(loader *load, tag_entry *tag, data_kind kind, const event_value *value,
+                  point added)
 {
     staging *staged = tag->staged;
     while (staged && staged->kind != kind)
         staged = staged->next;
     if (!staged)
         staged = start_staging(load, tag, kind, value);
-    if (staged->count == staged->capacity)
-        make_room(load, staged);
-    staged->points[staged->count++] = added;
+    if (load->previous)
+        load->previous->successor = staged;
+    push(load, staged, added);
+}
+
+static void take_mould(staging *staged, span before_value)
+{
+    uint8_t *copy = g_memdup2(before_value.at, span_size(before_value));
+    staged->mould = (span){copy, copy + span_size(before_value)};
+}
+
+static inline bool load_from_mould(loader *load, const event_envelope *event)
+{
+    staging *expected = load->previous ? load->previous->successor : NULL;
+    float value;
+    span summary = event->content;
+    if (!expected || !expected->mould.at ||
+        span_size(summary) != span_size(expected->mould) + sizeof value ||
+        !span_equals(expected->mould, (span){summary.at, summary.end - sizeof value}))
+        return false;
+    memcpy(&value, summary.end - sizeof value, sizeof value);
+    push(load, expected, (point){event->step, event->wall_time, value});
+    return true;
 }
 
 static bool load_summary(loader *load, const event_envelope *event, uint64_t offset)
@@ -134,7 +168,8 @@ static bool load_summary(loader *load, const event_envelope *event, uint64_t off
     span summary = event->content;
     event_value value;
     summary_status status;
-    while ((status = event_next_value(&summary, &value)) == SUMMARY_VALUE) {
+    for (size_t index = 0; (status = event_next_value(&summary, &value)) == SUMMARY_VALUE;
+         index++) {
         tag_entry *tag = tag_table_next(load->tags, value.tag);
         data_kind kind = classify(load, tag, &value);
         double number = value.simple, from_tensor;
@@ -146,6 +181,9 @@ static bool load_summary(loader *load, const event_envelope *event, uint64_t off
             kind = KIND_WRONG_SHAPE;
         }
         stage(load, tag, kind, &value, (point){event->step, event->wall_time, number});
+        if (!index && value.form == VALUE_SIMPLE && value.content.end == summary.end &&
+            !load->previous->mould.at)
+            take_mould(load->previous, (span){event->content.at, value.content.at});
     }
     return status == SUMMARY_END;
 }
@@ -189,7 +227,7 @@ static bool load_event(loader *load, span payload, uint64_t offset)
         facts->start = isfinite(event.wall_time) ? event.wall_time : 0;
 
     if (event.form == EVENT_SUMMARY)
-        return load_summary(load, &event, offset);
+        return load_from_mould(load, &event) || load_summary(load, &event, offset);
     if (event.form == EVENT_SESSION_LOG)
         return load_session_log(load, event.content, event.step);
     if (event.form == EVENT_GRAPH)
@@ -214,6 +252,7 @@ void event_load(record_reader *reader, tag_table *tags, source_update *update)
         staging *staged = stagings->pdata[i];
         flush(staged);
         g_free(staged->points);
+        g_free((void *)staged->mould.at);
         staged->tag->staged = NULL;
         tagged_segment tagged = {g_ref_string_acquire(staged->tag->name), staged->kind,
                                  staged->sealed};

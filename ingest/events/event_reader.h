@@ -78,6 +78,7 @@ static inline bool event_read_value(span in, event_value *value)
             valid = wire_bytes(&in, &value->tag);
         } else if (key == WIRE_KEY(2, WIRE_FIXED32)) {
             valid = wire_fixed(&in, &value->simple, sizeof value->simple);
+            value->content = (span){in.at - sizeof value->simple, in.at};
             value->form = VALUE_SIMPLE;
         } else if (key == WIRE_KEY(9, WIRE_BYTES)) {
             valid = wire_bytes(&in, &value->metadata);

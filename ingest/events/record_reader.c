@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Small enough to stay in the CPU's cache between the read and the checksum. */
 enum {
-    WINDOW_BYTES = 128 << 10
+    /* Small enough to stay in the CPU's cache between the read and the checksum. */
+    WINDOW_BYTES = 128 << 10,
+    CACHE_LINE_BYTES = 64,
 };
 
 /* No file is this long, so sums of lengths and offsets cannot overflow. */
@@ -13,7 +14,7 @@ static const uint64_t LONGEST_LENGTH = 1ULL << 48;
 
 void record_reader_clear(record_reader *reader)
 {
-    g_clear_pointer(&reader->window, g_free);
+    g_clear_pointer(&reader->buffer, g_free);
 }
 
 /* Moves the window to `offset` with room for `wanted` bytes, keeping what it already holds. */
@@ -21,19 +22,22 @@ static bool slide_window(record_reader *reader, uint64_t offset, size_t wanted)
 {
     uint64_t skipped = offset - reader->window_start;
     size_t kept = skipped < reader->window_size ? reader->window_size - skipped : 0;
-    uint8_t *window = reader->window;
+    uint8_t *buffer = reader->buffer;
     bool resize = wanted > reader->window_capacity || reader->window_capacity / 16 > WINDOW_BYTES;
-    if (resize && !(window = g_try_malloc(wanted))) {
+    if (resize && !(buffer = g_try_malloc(wanted + CACHE_LINE_BYTES))) {
         reader->error = ENOMEM;
         return false;
     }
+    /* The kernel copies much faster when both sides are aligned alike. */
+    uint8_t *window = buffer + (offset - (uintptr_t)buffer) % CACHE_LINE_BYTES;
     if (kept)
         memmove(window, reader->window + skipped, kept);
     if (resize) {
-        g_free(reader->window);
-        reader->window = window;
+        g_free(reader->buffer);
+        reader->buffer = buffer;
         reader->window_capacity = wanted;
     }
+    reader->window = window;
     reader->window_start = offset;
     reader->window_size = kept;
     return true;

@@ -45,7 +45,7 @@ typedef struct {
     uint64_t file_size, largest_record;
     atomic_uint_fast64_t *progress;
     const atomic_bool *cancelled;
-    uint8_t *window;
+    uint8_t *buffer, *window;
     uint64_t window_start;
     size_t window_size, window_capacity;
 } record_reader;

@@ -11,9 +11,7 @@ static guint hash_span(const void *key)
 
 static gboolean spans_equal(const void *a, const void *b)
 {
-    const span *left = a, *right = b;
-    return span_size(*left) == span_size(*right) &&
-           memcmp(left->at, right->at, span_size(*left)) == 0;
+    return span_equals(*(const span *)a, *(const span *)b);
 }
 
 static void free_entry(void *entry)

@@ -39,8 +39,7 @@ tag_entry *tag_table_intern(tag_table *table, span bytes);
 static inline tag_entry *tag_table_next(tag_table *table, span bytes)
 {
     tag_entry *guess = table->previous ? table->previous->successor : NULL;
-    if (!guess || span_size(guess->bytes) != span_size(bytes) ||
-        memcmp(guess->copy, bytes.at, span_size(bytes)) != 0) {
+    if (!guess || !span_equals(guess->bytes, bytes)) {
         guess = tag_table_intern(table, bytes);
         if (table->previous)
             table->previous->successor = guess;

@@ -16,6 +16,20 @@ static inline size_t span_size(span bytes)
     return (size_t)(bytes.end - bytes.at);
 }
 
+/* For a tag's few bytes, a call to memcmp would cost more than the comparison. */
+static inline bool span_equals(span a, span b)
+{
+    size_t size = span_size(a);
+    if (size != span_size(b))
+        return false;
+    if (size < sizeof(uint64_t))
+        return !size || memcmp(a.at, b.at, size) == 0;
+    for (size_t i = 0; i + sizeof(uint64_t) < size; i += sizeof(uint64_t))
+        if (memcmp(a.at + i, b.at + i, sizeof(uint64_t)) != 0)
+            return false;
+    return memcmp(a.end - sizeof(uint64_t), b.end - sizeof(uint64_t), sizeof(uint64_t)) == 0;
+}
+
 typedef enum {
     WIRE_VARINT = 0,
     WIRE_FIXED64 = 1,

@@ -166,6 +166,8 @@ static void visit(walk *pass, const char *path, bool distrusted) // NOLINT(misc-
         return;
     place->last_walk = folders->walks;
     g_ptr_array_add(pass->visited, place);
+    if (place->changed || place->replaced)
+        report_logs(folders, place);
 
     for (size_t i = 0; i < place->listed.entries->len; i++) {
         const folder_entry *entry = folder_entry_at(place, i);
@@ -208,8 +210,6 @@ static void walk_root(tree *folders, const logdir_root *root, GPtrArray *finding
     folders->has_empty_root |= !explain_folders(findings, visited);
     for (size_t i = 0; i < visited->len; i++) {
         folder *place = visited->pdata[i];
-        if (place->changed || place->replaced)
-            report_logs(folders, place);
         place->changed = place->replaced = false;
     }
 }

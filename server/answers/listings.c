@@ -7,6 +7,10 @@ static void write_run(GString *out, const run_info *run)
     text_json_string(out, "{\"run\":", run->name);
     text_count(out, ",\"series\":", run->series);
     text_count(out, ",\"points\":", run->points);
+    if (isfinite(run->start))
+        text_double(out, ",\"start\":", run->start, SPELL_JSON);
+    else
+        text_add(out, ",\"start\":null");
     text_double(out, ",\"modified\":", run->modified, SPELL_JSON);
     if (run->points)
         text_integer(out, ",\"last_step\":", run->last_step);

@@ -102,8 +102,6 @@ void api_write_notice(const site *asked, uint64_t *version, GString *out)
     }
     if (*version)
         add_changes(notice, asked->data, *version);
-    else
-        json_object_set_new(notice, "time", json_integer((json_int_t)now_seconds()));
     *version = status.version;
     g_autoptr(answer) line = answer_json(notice);
     g_string_append(out, line->body->str);

@@ -11,7 +11,7 @@ enum {
 
 typedef uint64_t __attribute__((may_alias)) word;
 
-column_format column_measure(const void *words, size_t count)
+COLUMN_LOOP column_format column_measure(const void *words, size_t count)
 {
     const word *in = words;
     column_format format = {.first = in[0]};

@@ -9,6 +9,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For loops over a column: also compiled for AVX2, which is chosen when the program starts. */
+#ifdef __x86_64__
+#define COLUMN_LOOP __attribute__((target_clones("avx2", "default")))
+#else
+#define COLUMN_LOOP
+#endif
+
 /* Packing and unpacking touch this many bytes past the end of the packed fields. */
 enum {
     COLUMN_SLACK = 8

@@ -106,15 +106,27 @@ static int64_t first_step_with_value(const point_block *block, double value)
     return 0;
 }
 
+static bool steps_ascend(const point_block *block)
+{
+    for (size_t i = 1; i < block->count; i++)
+        if (block->step[i] < block->step[i - 1])
+            return false;
+    return true;
+}
+
 point_stats point_stats_of(const point_block *block)
 {
     point_stats stats = point_stats_empty();
     if (!block->count)
         return stats;
-    for (size_t i = 0; i < block->count; i++) {
-        stats.steps_ascend &= block->step[i] >= stats.step_high;
+    stats.steps_ascend = steps_ascend(block);
+    stats.step_low = block->step[0];
+    stats.step_high = block->step[block->count - 1];
+    for (size_t i = 0; !stats.steps_ascend && i < block->count; i++) {
         stats.step_low = MIN(block->step[i], stats.step_low);
         stats.step_high = MAX(block->step[i], stats.step_high);
+    }
+    for (size_t i = 0; i < block->count; i++) {
         stats.time_low = MIN(block->wall_time[i], stats.time_low);
         stats.time_high = MAX(block->wall_time[i], stats.time_high);
     }
