@@ -1,1 +1,260 @@
-a: 1
+# Served at /api/v1/openapi.json, with the anchors expanded.
+openapi: 3.1.0
+info:
+  title: tbserve
+  version: "1"
+  description: Scalars from TensorBoard logs. TensorBoard's own /data routes are not described here.
+  license: { name: Apache-2.0, identifier: Apache-2.0 }
+servers: [{ url: ../.. }]
+
+components:
+  parameters:
+    partial: &partial { name: partial, in: query, schema: &flag { type: boolean }, description: Do not wait for the first load; unknown names select nothing. }
+    run: &run { name: run, in: query, schema: &texts { type: array, items: &text { type: string } }, description: Exact run names. }
+    tag: &tag { name: tag, in: query, schema: *texts, description: Exact tags. }
+    run_regex: &run_regex { name: run_regex, in: query, schema: *text, description: A PCRE2 pattern to search run names for. }
+    tag_regex: &tag_regex { name: tag_regex, in: query, schema: *text, description: A PCRE2 pattern to search tags for. }
+    step_min: &step_min { name: step_min, in: query, schema: &integer { type: integer }, description: The lowest step. }
+    step_max: &step_max { name: step_max, in: query, schema: *integer, description: The highest step. }
+    superseded: &superseded { name: superseded, in: query, schema: *flag, description: Include points that a restart superseded. }
+    format: &format { name: format, in: query, schema: { enum: [json, csv], default: json } }
+    x: &x { name: x, in: query, schema: { enum: [step, relative, wall_time, order, auto], default: step }, description: The x axis. }
+    x_tag: &x_tag { name: x_tag, in: query, schema: *text, description: Use this tag's values as the x axis. }
+    x_scale: &x_scale { name: x_scale, in: query, schema: { enum: [linear, log], default: linear }, description: How buckets are spaced. }
+    x_min: &x_min { name: x_min, in: query, schema: &number { type: number } }
+    x_max: &x_max { name: x_max, in: query, schema: *number }
+    buckets: &buckets { name: buckets, in: query, schema: { type: integer, minimum: 1, maximum: 100000 }, description: 500 by default for chart; none for aggregate. }
+    exact: &exact { name: exact, in: query, schema: { type: integer, minimum: 0, maximum: 100000 }, description: Do not bucket series with at most this many points. Equals buckets by default. }
+    digits: &digits { name: digits, in: query, schema: { type: integer, minimum: 1, maximum: 15 }, description: "Round to this many significant digits, bands outward." }
+
+  requestBodies:
+    parameters: &body
+      description: The same parameters, for selections too long for a URL.
+      content:
+        application/json: { schema: { type: object } }
+        application/x-www-form-urlencoded: { schema: { type: object } }
+
+  responses:
+    error: &error
+      description: 400 for a bad parameter, 404 for an unknown name, 503 for a stuck first load.
+      content:
+        application/json:
+          schema: { type: object, required: [error], properties: { error: *text } }
+
+  schemas:
+    float: &float
+      anyOf: [*number, { enum: [NaN, Infinity, -Infinity] }]
+    floats: &floats { type: array, items: *float }
+    integers: &integers { type: array, items: *integer }
+    buckets:
+      type: object
+      required: [exact, unplaced, x, min, max, mean, count]
+      properties:
+        exact: { type: boolean, description: Each entry is one point. }
+        unplaced: { type: integer, description: Points without a place on the axis. }
+        x: { type: array, items: *number }
+        min: *floats
+        max: *floats
+        mean: *floats
+        count: *integers
+        step: *integers
+        wall_time: *floats
+        nan: *integers
+        pos_inf: *integers
+        neg_inf: *integers
+
+paths:
+  /api/v1/status:
+    parameters: [*partial]
+    get:
+      summary: What is held, and how far the first load is. Never waits.
+      responses:
+        default: *error
+        "200":
+          description: The status.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [loading, runs, series, points, bytes_loaded, bytes_total, host, logdir, version]
+                properties: { loading: *flag, runs: *integer, series: *integer, points: *integer, bytes_loaded: *integer, bytes_total: *integer, memory_bytes: *integer, host: *text, logdir: *text, version: *text }
+
+  /api/v1/diagnosis:
+    parameters: [*partial, { name: run, in: query, schema: *text, description: Only this run's findings. }]
+    get:
+      summary: What is missing, skipped or hidden, and the fix. Never waits.
+      responses:
+        default: *error
+        "200":
+          description: One finding for each cause, the gravest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [findings]
+                properties:
+                  findings:
+                    type: array
+                    items:
+                      type: object
+                      required: [code, severity, run, path, message, fix, count, runs]
+                      properties: { code: *text, severity: { enum: [error, warning, note] }, run: &text_or_null { type: [string, "null"] }, path: *text_or_null, message: *text, fix: *text, count: *integer, runs: *texts }
+
+  /api/v1/events:
+    parameters: []
+    get:
+      summary: Server-sent notices of which runs and tags have changed.
+      responses:
+        default: *error
+        "200": { description: An endless stream., content: { text/event-stream: { schema: *text } } }
+
+  /api/v1/runs:
+    parameters: [*partial, *run, *run_regex]
+    get:
+      summary: The runs, in natural order.
+      responses: &runs
+        default: *error
+        "200":
+          description: The selected runs.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs]
+                properties:
+                  runs:
+                    type: array
+                    items:
+                      type: object
+                      required: [run, series, points, start, modified, last_step]
+                      properties: { run: *text, series: *integer, points: *integer, start: &number_or_null { type: [number, "null"] }, modified: *number, last_step: &step_or_null { type: [integer, "null"] } }
+    post: { requestBody: *body, responses: *runs }
+
+  /api/v1/tags:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex]
+    get:
+      summary: The scalar tags, each once, in natural order.
+      responses: &tags
+        default: *error
+        "200":
+          description: Each tag, how many selected runs have it, and a guess at which values are best.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tags]
+                properties:
+                  tags:
+                    type: array
+                    items: { type: object, required: [tag, runs, goal], properties: { tag: *text, runs: *integer, goal: { enum: [min, max] } } }
+    post: { requestBody: *body, responses: *tags }
+
+  /api/v1/scalars:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *step_min, *step_max, *superseded, *format,
+      { name: layout, in: query, schema: { enum: [long, wide], default: long }, description: wide gives a CSV column to each tag. },
+      { name: cursor, in: query, schema: *text, description: "Empty at first, then the last answer's cursor." }]
+    get:
+      summary: Every selected point, exactly.
+      responses: &scalars
+        default: *error
+        "200":
+          description: The points. CSV counts the superseded ones in X-Superseded-Points.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                required: [series]
+                properties:
+                  cursor: *text
+                  reset: *flag
+                  removed: { type: array, items: { type: object, properties: { run: *text, tag: *text } } }
+                  series:
+                    type: array
+                    items:
+                      type: object
+                      required: [run, tag, superseded, step, wall_time, value]
+                      properties: { run: *text, tag: *text, rewritten: *flag, superseded: { anyOf: [*integer, { type: array, items: *flag }] }, step: *integers, wall_time: *floats, value: *floats }
+    post: { requestBody: *body, responses: *scalars }
+
+  /api/v1/summary:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *step_min, *step_max, *superseded, *format]
+    get:
+      summary: Last, least, greatest and mean of each series.
+      responses: &summary
+        default: *error
+        "200":
+          description: min, max and mean cover the finite values, and are null without any.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                required: [series]
+                properties:
+                  series:
+                    type: array
+                    items:
+                      type: object
+                      required: [run, tag, count, last, last_step, min, min_step, max, max_step, mean]
+                      properties: { run: *text, tag: *text, count: *integer, last: &float_or_null { anyOf: [*float, { type: "null" }] }, last_step: *step_or_null, last_wall_time: *float_or_null, min: *number_or_null, min_step: *step_or_null, max: *number_or_null, max_step: *step_or_null, mean: *number_or_null, nan: *integer, pos_inf: *integer, neg_inf: *integer, superseded: *integer }
+    post: { requestBody: *body, responses: *summary }
+
+  /api/v1/chart:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *step_min, *step_max, *superseded, *x, *x_tag, *x_scale, *x_min, *x_max, *buckets, *exact, *digits,
+      { name: drawing, in: query, schema: *flag, description: "Add step and wall_time, and the exact points just outside the range." }]
+    get:
+      summary: Each series in buckets along an x axis.
+      responses: &chart
+        default: *error
+        "200":
+          description: The buckets that hold points.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [series]
+                properties:
+                  series:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/buckets"
+                      type: object
+                      required: [run, tag, superseded]
+                      properties: { run: *text, tag: *text, superseded: *integer, by_order: *flag, superseded_branch: { $ref: "#/components/schemas/buckets" } }
+    post: { requestBody: *body, responses: *chart }
+
+  /api/v1/aggregate:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *step_min, *step_max, *format, *x, *x_tag, *x_scale, *x_min, *x_max, *buckets, *exact, *digits,
+      { name: group_by, in: query, schema: *text, description: A pattern whose captures name a run's group. },
+      { name: align, in: query, schema: { enum: [interpolate, exact], default: interpolate }, description: Whether a run counts between its own points. }]
+    get:
+      summary: Statistics across the runs of each group.
+      responses: &aggregate
+        default: *error
+        "200":
+          description: A series for each group and tag.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                required: [series, groups]
+                properties:
+                  groups: { type: object, additionalProperties: *texts }
+                  series:
+                    type: array
+                    items:
+                      type: object
+                      required: [group, tag, runs, x, mean, std, min, max, count, non_finite]
+                      properties: { group: *text, tag: *text, runs: *integer, x: *floats, mean: *floats, std: *floats, min: *floats, max: *floats, count: *integers, non_finite: *integers }
+    post: { requestBody: *body, responses: *aggregate }
+
+  /metrics:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex,
+      { name: active_within, in: query, schema: { type: number, default: 86400 }, description: Only runs written within this many seconds. }]
+    get:
+      summary: The server's health and the active runs, for Prometheus. Never waits.
+      responses:
+        default: *error
+        "200": { description: Prometheus's text format., content: { text/plain: { schema: *text } } }

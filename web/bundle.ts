@@ -23,4 +23,7 @@ const { outputFiles } = buildSync({
 });
 for (const file of outputFiles) emit(basename(file.path), file.contents);
 emit("index.html", readFileSync("web/index.html"));
-emit("openapi.json", JSON.stringify(parse(readFileSync("docs/openapi.yaml", "utf8"))));
+emit(
+  "openapi.json",
+  JSON.stringify(parse(readFileSync("docs/openapi.yaml", "utf8"), { maxAliasCount: -1 })),
+);
