@@ -325,6 +325,11 @@ void follower_read(follower *files)
     g_hash_table_remove_all(files->changed_folders);
 }
 
+bool follower_has_backlog(const follower *files)
+{
+    return g_thread_pool_unprocessed(files->pool) > 0;
+}
+
 bool follower_has_changes(const follower *files)
 {
     return files->changes->len > 0;

@@ -18,6 +18,9 @@ void follower_poll(follower *files, const watcher *watches, bool thorough);
 /* Reads the marked files: short appends here, the rest in the pool. Collects finished reads. */
 void follower_read(follower *files);
 
+/* Whether files are waiting for a thread of the pool. */
+bool follower_has_backlog(const follower *files);
+
 bool follower_has_changes(const follower *files);
 /* Call between store_begin and store_commit. Returns whether any points were dropped. */
 bool follower_publish(follower *files, store *data);

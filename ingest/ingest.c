@@ -15,7 +15,7 @@ enum {
     /* A rest between turns gathers a busy writer's events into one read and one commit. */
     REST_US = 5000,
     LONGEST_REST_US = 250000,
-    LONGEST_LOADING_REST_US = 10000,
+
     TRIM_DELAY_US = 200000,
 };
 
@@ -69,11 +69,18 @@ static void run_timers(ingest *loader)
     follower_poll(loader->files, loader->watches, thorough);
 }
 
-static void wait_for_work(ingest *loader, int64_t busy_us)
+/* Leaves the cores to the trainer, or to the pool while that has files waiting. */
+static void rest(const ingest *loader, int64_t busy_us)
 {
-    /* Resting longer than the turn took leaves the cores to the pool, or to the trainer. */
-    g_usleep((gulong)(loader->loaded ? CLAMP(busy_us, REST_US, LONGEST_REST_US)
-                                     : MIN(8 * busy_us, LONGEST_LOADING_REST_US)));
+    if (loader->loaded)
+        g_usleep((gulong)CLAMP(busy_us, REST_US, LONGEST_REST_US));
+    int64_t until = g_get_monotonic_time() + MIN(8 * busy_us, LONGEST_REST_US);
+    while (!loader->loaded && follower_has_backlog(loader->files) && g_get_monotonic_time() < until)
+        g_usleep(REST_US);
+}
+
+static void wait_for_work(ingest *loader)
+{
     int64_t due = MIN(loader->next_poll, loader->next_trim);
     int timeout_ms = (int)CLAMP((due - g_get_monotonic_time()) / 1000 + 1, 0, INT_MAX);
     struct pollfd waited[] = {{.fd = loader->wake, .events = POLLIN},
@@ -95,7 +102,8 @@ static void *run(void *context)
         commit(loader, findings);
         if (loader->loaded && loader->options.reload_interval == 0)
             break;
-        wait_for_work(loader, g_get_monotonic_time() - started);
+        rest(loader, g_get_monotonic_time() - started);
+        wait_for_work(loader);
     }
     return NULL;
 }

@@ -224,7 +224,8 @@ view *store_view(store *data, const series *listed, const point_filter *filter)
 uint64_t store_take_cursor(store *data)
 {
     pthread_rwlock_rdlock(&data->lock);
-    uint64_t cursor = data->newest_cursor = data->status.version;
+    uint64_t cursor = data->status.version;
+    data->newest_cursor = cursor;
     pthread_rwlock_unlock(&data->lock);
     return cursor;
 }

@@ -50,7 +50,7 @@ static double from_half_bits(unsigned bits)
 
 static double from_bits(uint64_t bits, reading as, unsigned size)
 {
-    unsigned unused_bits = 64 - 8 * size;
+    unsigned unused_bits = (64 - 8 * size) % 64;
     double value;
     switch (as) {
     case AS_FLOAT:

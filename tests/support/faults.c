@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,12 +63,8 @@ ssize_t pread(int fd, void *buffer, size_t size, off_t offset)
 
 int open(const char *path, int flags, ...)
 {
-    va_list rest;
-    va_start(rest, flags);
-    unsigned mode = flags & O_CREAT ? va_arg(rest, unsigned) : 0;
-    va_end(rest);
     int error = strstr(path, "tfevents") || strstr(path, "locked") ? fault("open") : 0;
-    return error ? fail(error) : (int)syscall(SYS_openat, AT_FDCWD, path, flags, mode);
+    return error ? fail(error) : (int)syscall(SYS_openat, AT_FDCWD, path, flags, 0600);
 }
 
 int inotify_add_watch(int fd, const char *path, uint32_t mask)
