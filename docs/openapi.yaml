@@ -247,7 +247,7 @@ paths:
                     items:
                       type: object
                       required: [group, tag, runs, x, mean, std, min, max, count, non_finite]
-                      properties: { group: *text, tag: *text, runs: *integer, x: *floats, mean: *floats, std: *floats, min: *floats, max: *floats, count: *integers, non_finite: *integers }
+                      properties: { group: *text, tag: *text, runs: *integer, points: { type: integer, description: Of its longest run. }, exact: { type: boolean, description: Not in buckets. }, x: *floats, mean: *floats, std: *floats, min: *floats, max: *floats, count: *integers, non_finite: *integers }
     post: { requestBody: *body, responses: *aggregate }
 
   /metrics:

@@ -39,6 +39,7 @@ typedef struct {
     size_t first, end, next_row;
     field next_field;
     GArray *rows;
+    uint64_t most_points; /* In range, in any one of its runs. */
     rounding rule;
 } aggregation;
 
@@ -75,6 +76,7 @@ static void compute_rows(aggregation *job)
 {
     const plot *layout = job->layout;
     g_autoptr(GPtrArray) curves = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    job->most_points = 0;
     for (job->end = job->first;
          job->end < job->members->len &&
          !by_group_then_tag(member_at(job, job->first), member_at(job, job->end));
@@ -85,6 +87,8 @@ static void compute_rows(aggregation *job)
         g_ptr_array_add(curves, is_bucketed(layout)
                                     ? aggregate_curve(seen, &along, layout->range, layout->buckets)
                                     : aggregate_curve(seen, &along, layout->asked_range, 0));
+        uint64_t points = buckets_measure(seen, &along, layout->asked_range).inside;
+        job->most_points = MAX(job->most_points, points);
         axis_clear(&along);
     }
     job->rows = aggregate_curves(curves, job->interpolate, layout->asked_range);
@@ -139,6 +143,8 @@ static bool write_json_part(aggregation *job, GString *out)
         text_json_string(out, job->first ? ",{\"group\":" : "{\"group\":", first->group);
         text_json_string(out, ",\"tag\":", first->tag);
         text_count(out, ",\"runs\":", job->end - job->first);
+        text_count(out, ",\"points\":", job->most_points);
+        text_add(out, is_bucketed(job->layout) ? ",\"exact\":false" : ",\"exact\":true");
     }
     if (!job->next_row)
         g_string_append_printf(out, ",\"%s\":[", FIELD_NAMES[job->next_field]);

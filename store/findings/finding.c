@@ -56,12 +56,11 @@ static void tell_of_the_others(finding *merged)
     g_autofree char *first = merged->message;
     if (merged->runs->len > 1) {
         g_autofree char *runs = name_list(merged->runs, 3);
-        merged->message = g_strdup_printf("%s The like was found in %u runs: %s.", first,
-                                          merged->runs->len, runs);
-    } else {
         merged->message =
-            g_strdup_printf("%s The like was found in %zu more %s.", first, merged->count - 1,
-                            merged->count > 2 ? "places" : "place");
+            g_strdup_printf("%s This affects %u runs: %s.", first, merged->runs->len, runs);
+    } else {
+        merged->message = g_strdup_printf("%s This affects %zu more %s.", first, merged->count - 1,
+                                          merged->count > 2 ? "paths" : "path");
     }
 }
 

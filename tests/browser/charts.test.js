@@ -23,6 +23,7 @@ it("charts are grouped, searchable, collapsible, pinnable and expandable", async
   await ui.page.getByRole("button", { name: /^b/, expanded: true }).click();
   await ui.button("Pin", ui.card("a/y")).click();
   await ui.expectTexts(".card h3", ["a/y", "<img src=x>", "a/y"]);
+  await ui.page.getByRole("button", { name: /^b/, expanded: false }).click();
   await ui.field("Filter tags").fill("X\\d$");
   await ui.expectTexts(".card h3", ["b/x2"]);
   await ui.button("Full screen").click();
@@ -208,4 +209,49 @@ it("a chart works by keyboard, and every control has a name", async (t) => {
     tree,
     /- (button|checkbox|textbox|searchbox|combobox|slider|spinbutton)(:|$| \[)/m,
   );
+});
+
+it("smoothing does not depend on zoom or grouping", async (t) => {
+  const ui = await openRuns(t, { a: losses(range(0, 19_999)) }, "#smoothing=0.99");
+  // On a ramp the average lags by 1 / (1 - 0.99) of TensorBoard's 1,000 samples: 2,000 steps.
+  const expectLag = () =>
+    eventually(async () => {
+      await ui.page.mouse.move(...(await ui.spot("loss", 0.9 + Math.random() / 100)));
+      const [[, smoothed, value]] = await ui.tooltip();
+      assert.ok(Math.abs(value - smoothed - 2000) < 200, `${smoothed} at ${value}`);
+    });
+  await expectLag();
+  await ui.drag("loss", 0.8, 0.9);
+  await expectLag();
+  await ui.field("Group runs").fill("a");
+  await expectLag();
+});
+
+it("a diverging run leaves the others readable, and a zoom past a chart says so", async (t) => {
+  const healthy = range(0, 99).map((step) => 1 - step / 100);
+  const ui = await openRuns(t, {
+    a: [...series("loss", healthy), ...series("short", [1, 2])],
+    b: series(
+      "loss",
+      healthy.map((value, step) => (step < 60 ? value : 2 ** (step - 60))),
+    ),
+  });
+  assert.ok(
+    (await ui.ink("loss", [0.2, 0.05], [0.3, 0.5])) > 0.8,
+    "the healthy part fills the chart",
+  );
+  assert.ok((await ui.ink("loss", [0.7, -0.05], [0.9, 0])) > 0.8, "the rest is marked at the edge");
+  await ui.drag("loss", 0.3, 0.5);
+  await ui.sees("No points in the zoomed range");
+});
+
+it("leaving full screen returns to the same place", async (t) => {
+  const ui = await openRuns(t, { a: range(1, 60).flatMap((n) => series(`m/${n}`, [1, 2])) });
+  await ui.page.locator(".grid-rows").evaluate((grid) => grid.scrollTo(0, 2000));
+  await ui.button("Full screen", ui.card("m/28")).click();
+  await ui.button("Close").waitFor();
+  await ui.spot("m/28", 0);
+  await ui.page.keyboard.press("Escape");
+  await ui.button("Full screen", ui.card("m/28")).and(ui.page.locator(":focus")).waitFor();
+  assert.equal(await ui.page.locator(".grid-rows").evaluate((grid) => grid.scrollTop), 2000);
 });

@@ -131,3 +131,13 @@ it("on a phone, charts fill the width and runs are a tap away", async (t) => {
   await ui.button("Only tensorflow/resumed").tap();
   await ui.sees("1 of 7");
 });
+
+it("runs shown together get different colours", async (t) => {
+  const logdir = temporaryFolder();
+  for (const n of range(0, 20)) writeRun(logdir, `run${n}`, losses([0]));
+  const ui = await open(t, `${(await serve(t, logdir)).url}/#runFilter=0`);
+  const colors = await Promise.all(
+    [0, 10, 20].map((n) => ui.field(`Colour of run${n}`).inputValue()),
+  );
+  assert.equal(new Set(colors).size, 3);
+});

@@ -286,6 +286,8 @@ test("aggregates interpolate within a run and never beyond it", async (t) => {
     group: "fast",
     tag: "loss",
     runs: 2,
+    points: 4,
+    exact: true,
     x: [0, 2, 4, 6],
     mean: [1, 5, 8, "NaN"],
     std: [Math.SQRT2, Math.SQRT2, "NaN", "NaN"],

@@ -58,6 +58,8 @@ export interface ChartSeries extends Buckets {
 export interface GroupSeries {
   group: string;
   tag: string;
+  points: number;
+  exact: boolean;
   x: number[];
   mean: Float[];
   std: Float[];

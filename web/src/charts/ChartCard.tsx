@@ -4,6 +4,7 @@ import { groupPattern } from "../state/colors";
 import { highlighted } from "../state/selection";
 import { type Live, useLive } from "../state/useLive";
 import { setView, toggled, view } from "../state/view";
+import { Swatch } from "../ui/controls";
 import { IconButton } from "../ui/Icon";
 import { useEscape } from "../ui/useEscape";
 import { useSize } from "../ui/VirtualList";
@@ -11,15 +12,12 @@ import { ChartOptions } from "./ChartOptions";
 import type { Curve } from "./curve";
 import { Plot } from "./Plot";
 import { Surface } from "./Surface";
-import { makeScene, type Scene } from "./scene";
+import { hasPointsIn, makeScene, type Scene } from "./scene";
 import { chartSource, setZoom, tagsOfChart, xTag, zoomOf } from "./source";
-
-const hasSamples = (curves: Curve[]): boolean =>
-  curves.some(({ samples, superseded }) => samples.length || superseded.length);
 
 function whyEmpty(tag: string, { data, error, isCurrent }: Live<Curve[]>): string | undefined {
   if (error) return error;
-  if (data && hasSamples(data)) return undefined;
+  if (data && hasPointsIn(data, zoomOf(tag))) return undefined;
   if (!data || !isCurrent) return "Loading…";
   if (!data.length)
     return groupPattern.value ? "No grouped run has this tag." : "No selected run has this tag.";
@@ -29,16 +27,24 @@ function whyEmpty(tag: string, { data, error, isCurrent }: Live<Curve[]>): strin
 }
 
 function markFirstChart(scene: Scene): void {
-  if (hasSamples(scene.lines) && !performance.getEntriesByName("first-chart").length)
+  if (hasPointsIn(scene.lines, scene.x) && !performance.getEntriesByName("first-chart").length)
     performance.mark("first-chart");
 }
 
 /** What the lines alone do not say. */
-function Legend({ tag, scene }: { tag: string; scene: Scene }) {
+function Legend({ tag, scene, withRuns }: { tag: string; scene: Scene; withRuns: boolean }) {
+  const colors = new Map(scene.lines.map(({ name, color }) => [name, color]));
   const tags = tagsOfChart(tag);
-  const isOneRun = scene.lines.every(({ name }) => name === scene.lines[0]?.name);
+  const isOneRun = colors.size === 1;
   return (
     <div class="legend">
+      {withRuns &&
+        [...colors].map(([name, color]) => (
+          <span key={name}>
+            <Swatch color={color} />
+            {name}
+          </span>
+        ))}
       {tags.length > 1 &&
         tags.map((one) => {
           const line = scene.lines.find((candidate) => candidate.tag === one);
@@ -129,13 +135,17 @@ export function ChartCard({ tag, width, isExpanded = false }: Props) {
         <IconButton
           icon={isExpanded ? "close" : "expand"}
           label={isExpanded ? "Close" : "Full screen"}
+          class="expand"
           onClick={() => setView({ expanded: isExpanded ? "" : tag })}
         />
       </header>
       {showsOptions && plot && scene && (
-        <ChartOptions tag={tag} scene={scene} canvas={plot.canvas} />
+        <>
+          <div class="backdrop" onPointerUp={() => setShowsOptions(false)} />
+          <ChartOptions tag={tag} scene={scene} canvas={plot.canvas} />
+        </>
       )}
-      {scene && <Legend tag={tag} scene={scene} />}
+      {scene && <Legend tag={tag} scene={scene} withRuns={isExpanded} />}
       <div ref={frame} class={message ? "plot blank" : "plot"}>
         <canvas ref={canvas} />
         {message ? (

@@ -1,4 +1,4 @@
-import { useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { setView, toggled, view } from "../state/view";
 import { Icon } from "../ui/Icon";
 import { useEscape } from "../ui/useEscape";
@@ -13,48 +13,72 @@ const CARD_HEIGHT = 244;
 const PINNED = "/pinned";
 const UNPREFIXED = "/scalars";
 
-interface GridRow extends Row {
-  group: string;
+interface Group {
+  name: string;
   tags: string[];
-  isHeading: boolean;
 }
 
-function layOut(tags: string[], pins: string[], collapsed: string[], columns: number): GridRow[] {
+/** Headings, or the charts under them. */
+interface GridRow extends Row {
+  headings?: Group[];
+  charts?: { key: string; tag: string }[];
+}
+
+/** Where the grid was, while a chart is expanded. */
+const place = { scrollTop: 0, expanded: "" };
+
+function groupTags(tags: string[], pins: string[]): Group[] {
   const groups = new Map<string, string[]>([
     [PINNED, pins],
     [UNPREFIXED, []],
   ]);
   for (const tag of tags) {
-    const group = tag.slice(0, Math.max(0, tag.indexOf("/"))) || UNPREFIXED;
-    if (!groups.get(group)?.push(tag)) groups.set(group, [tag]);
+    const name = tag.slice(0, Math.max(0, tag.indexOf("/"))) || UNPREFIXED;
+    if (!groups.get(name)?.push(tag)) groups.set(name, [tag]);
   }
-  const rows: GridRow[] = [];
-  for (const [group, members] of groups) {
-    if (members.length)
-      rows.push({ key: group, height: HEADING_HEIGHT, group, tags: members, isHeading: true });
-    for (let first = 0; first < members.length && !collapsed.includes(group); first += columns) {
-      const inRow = members.slice(first, first + columns);
-      rows.push({
-        key: `${group}/${first}`,
-        height: CARD_HEIGHT,
-        group,
-        tags: inRow,
-        isHeading: false,
-      });
-    }
-  }
-  return rows;
+  return [...groups].flatMap(([name, members]) =>
+    members.length ? [{ name, tags: members }] : [],
+  );
 }
 
-const Heading = ({ group, tags }: GridRow) => (
-  <h2 class="group">
+/** Small groups stand side by side while they fit in one row. */
+function layOut(groups: Group[], collapsed: string[], columns: number): GridRow[] {
+  const shelves: Group[][] = [];
+  let room = 0;
+  for (const group of groups) {
+    const needed = collapsed.includes(group.name) ? columns + 1 : group.tags.length;
+    if (needed > room) {
+      shelves.push([]);
+      room = columns;
+    }
+    shelves.at(-1)?.push(group);
+    room -= needed;
+  }
+  return shelves.flatMap((headings) => {
+    const key = headings[0]?.name ?? "";
+    const charts = collapsed.includes(key)
+      ? []
+      : headings.flatMap(({ name, tags }) => tags.map((tag) => ({ key: `${name}/${tag}`, tag })));
+    const rows: GridRow[] = [{ key, height: HEADING_HEIGHT, headings }];
+    for (let first = 0; first < charts.length; first += columns)
+      rows.push({
+        key: `${key}/${first}`,
+        height: CARD_HEIGHT,
+        charts: charts.slice(first, first + columns),
+      });
+    return rows;
+  });
+}
+
+const Heading = ({ group: { name, tags }, span }: { group: Group; span: number }) => (
+  <h2 class="group" style={{ gridColumn: `span ${span}` }}>
     <button
       type="button"
-      aria-expanded={!view.collapsed.value.includes(group)}
-      onClick={() => setView({ collapsed: toggled(view.collapsed.value, group) })}
+      aria-expanded={!view.collapsed.value.includes(name)}
+      onClick={() => setView({ collapsed: toggled(view.collapsed.value, name) })}
     >
       <Icon name="chevron" />
-      {group.replace(/^\//, "")}
+      {name.replace(/^\//, "")}
       <span class="count">{tags.length}</span>
     </button>
   </h2>
@@ -67,27 +91,36 @@ export function ChartGrid() {
   const [tags, collapsed] = [listedTags.value, view.collapsed.value];
   const [pins, isSearching] = [view.pins.value, view.tagFilter.value !== ""];
   const rows = useMemo(
-    () => (isSearching ? layOut(tags, [], [], columns) : layOut(tags, pins, collapsed, columns)),
+    () => layOut(groupTags(tags, isSearching ? [] : pins), collapsed, columns),
     [tags, pins, collapsed, columns, isSearching],
   );
+  useEffect(() => {
+    if (!width || !place.expanded) return;
+    const selector = `[aria-label="${CSS.escape(place.expanded)}"] .expand`;
+    box.current?.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
+    place.expanded = "";
+  }, [width]);
   return (
     <div ref={box} class="grid">
       {width > 0 && (
-        <VirtualList class="grid-rows" rows={rows}>
-          {(row) =>
-            row.isHeading ? (
-              <Heading {...row} />
-            ) : (
-              <div
-                class="cards"
-                style={{ gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` }}
-              >
-                {row.tags.map((tag) => (
-                  <ChartCard key={tag} tag={tag} width={width / columns} />
-                ))}
-              </div>
-            )
-          }
+        <VirtualList class="grid-rows" rows={rows} place={place}>
+          {({ headings, charts }) => (
+            <div
+              class="cards"
+              style={{ gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` }}
+            >
+              {headings?.map((group) => (
+                <Heading
+                  key={group.name}
+                  group={group}
+                  span={Math.min(columns, group.tags.length)}
+                />
+              ))}
+              {charts?.map(({ key, tag }) => (
+                <ChartCard key={key} tag={tag} width={width / columns} />
+              ))}
+            </div>
+          )}
         </VirtualList>
       )}
     </div>
@@ -98,6 +131,7 @@ export function ChartGrid() {
 export function ExpandedChart({ tag }: { tag: string }) {
   const box = useRef<HTMLDivElement>(null);
   const { width } = useSize(box);
+  place.expanded = tag;
   useEscape(true, () => setView({ expanded: "" }));
   return (
     <div ref={box} class="expanded">

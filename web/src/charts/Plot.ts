@@ -62,6 +62,13 @@ function logTicks([from, to]: Range, most: number): Tick[] | undefined {
   return ticks.filter(({ value }) => value >= from && value <= to);
 }
 
+function logTimeTicks([from, to]: Range): Tick[] | undefined {
+  const values = [0.001, 0.01, 0.1, 1, 10, 60, 600, 3600, 36_000, 864_000].filter(
+    (value) => value >= from && value <= to,
+  );
+  return values.length > 1 ? values.map((value) => ({ value })) : undefined;
+}
+
 interface AxisStyle {
   range: Range;
   log: boolean;
@@ -75,7 +82,9 @@ function axisOptions({ range, log, mostTicks, kind }: AxisStyle, style: CSSStyle
     kind === "relative" ? formatDuration : kind === "wall_time" ? formatTime : formatTick;
   const midnight = kind === "wall_time" ? new Date(range[0] * 1000).getTimezoneOffset() * 60 : 0;
   const chosen =
-    (log && logTicks(range, mostTicks)) || (isTime && timeTicks(range, mostTicks, midnight));
+    (log && kind === "relative" && logTimeTicks(range)) ||
+    (log && logTicks(range, mostTicks)) ||
+    (isTime && timeTicks(range, mostTicks, midnight));
   return {
     type: log ? ("logarithmic" as const) : ("linear" as const),
     min: range[0],
@@ -95,7 +104,8 @@ function axisOptions({ range, log, mostTicks, kind }: AxisStyle, style: CSSStyle
       precision: kind === "step" ? 0 : undefined,
       callback(value: string | number, index: number, ticks: Tick[]): string {
         const neighbour = ticks[index ? index - 1 : 1]?.value ?? 0;
-        return format(Number(value), Math.abs(Number(value) - neighbour));
+        const spacing = Math.abs(Number(value) - neighbour);
+        return format(Number(value), log ? Math.min(spacing, Number(value)) : spacing);
       },
     },
   };

@@ -9,7 +9,7 @@ import { setZoom, zoomOf } from "./source";
 import { readAt, Tooltip } from "./Tooltip";
 
 const SHORTEST_DRAG = 6;
-const DOUBLE_CLICK_MS = 250;
+const DOUBLE_CLICK_MS = 450;
 
 /** Shared by all charts. `owner` is the plot under the pointer, and `pixelY` the height in it. */
 const crosshair = signal<{ x: number; owner: Plot; pixelY?: number } | undefined>(undefined);
@@ -20,14 +20,26 @@ interface Props {
   scene: Scene;
 }
 
+/** The step of the point nearest to x, among the lines that reach that far if any does. */
 function stepAt(scene: Scene, x: number): number | undefined {
-  const [closest] = readAt(scene, x).sort(
+  const readings = readAt(scene, x).sort(
     (a, b) => Math.abs(a.sample.x - x) - Math.abs(b.sample.x - x),
   );
+  const closest =
+    readings.find(({ line }) => line.samples.some((one) => one.x >= x)) ?? readings[0];
   return (
     closest?.sample.step ??
     (scene.xKind === "step" ? Math.round(closest?.sample.x ?? x) : undefined)
   );
+}
+
+/** The x that lies `count` points before or after this one, within the view. */
+function pointsAway({ lines, x: [from, to] }: Scene, x: number, count: number): number {
+  const ahead = new Set(lines.flatMap(({ samples }) => samples.map((one) => one.x)));
+  const inOrder = [...ahead]
+    .filter((other) => other >= from && other <= to && (other - x) * count > 0)
+    .sort((a, b) => (a - b) * count);
+  return inOrder.slice(0, Math.abs(count)).at(-1) ?? x;
 }
 
 function compare({ tag, scene }: Props, range: Range): void {
@@ -58,7 +70,10 @@ function Readout({ plot, scene }: Omit<Props, "tag">) {
     left: plot.pixelOf("x", sample.x) - area.left,
     top: plot.pixelOf("y", smoothed) - area.top,
   }));
-  const distances = places.map(({ top }) => Math.abs(top - (at.pixelY ?? 0)) || Number.MAX_VALUE);
+  const distances = places.map(({ left, top }) => {
+    const distance = Math.hypot(left + area.left - plot.pixelOf("x", at.x), top - (at.pixelY ?? 0));
+    return Number.isFinite(distance) ? distance : Number.MAX_VALUE;
+  });
   const { left, top, bottom } = plot.canvas.getBoundingClientRect();
   return (
     <>
@@ -83,7 +98,7 @@ function Readout({ plot, scene }: Omit<Props, "tag">) {
       <Tooltip
         readings={readings}
         closest={distances.indexOf(Math.min(...distances))}
-        isSmoothed={scene.isSmoothed}
+        scene={scene}
         anchor={{ x: left + plot.pixelOf("x", at.x), top: top - 28, bottom }}
       />
     </>
@@ -109,8 +124,12 @@ export function Surface(props: Props) {
       0,
       Math.min(area.width, event.clientX - plot.canvas.getBoundingClientRect().left - area.left),
     );
-  const zoomAround = (pixel: number, factor: number) =>
-    zoomTo(tag, [xAt(pixel - pixel * factor), xAt(pixel + (area.width - pixel) * factor)]);
+  const zoomAround = (pixel: number, factor: number) => {
+    const from = Math.max(scene.wholeX[0], xAt(pixel - pixel * factor));
+    const to = Math.min(scene.wholeX[1], xAt(pixel + (area.width - pixel) * factor));
+    if (from > scene.wholeX[0] || to < scene.wholeX[1]) zoomTo(tag, [from, to]);
+    else reset();
+  };
 
   const onPointerMove = (event: PointerEvent) => {
     const pixelY = event.clientY - plot.canvas.getBoundingClientRect().top - area.top;
@@ -136,9 +155,10 @@ export function Surface(props: Props) {
       if (compares) compare(props, [xAt(from), xAt(to)]);
       else zoomTo(tag, [xAt(from), xAt(to)]);
     } else if (event.pointerType !== "touch" || compares) {
+      // In a zoomed chart, it may be half of a double click.
       clickTimer.current = setTimeout(
         () => compare(props, [xAt(from), xAt(from)]),
-        DOUBLE_CLICK_MS,
+        zoomOf(tag) ? DOUBLE_CLICK_MS : 0,
       );
     }
   };
@@ -154,8 +174,8 @@ export function Surface(props: Props) {
   const onKeyDown = (event: KeyboardEvent) => {
     const pixel = crosshair.value ? pixelAt(crosshair.value.x) : area.width / 2;
     const move = (by: number) => {
-      const x = xAt(pixel + by * (event.shiftKey ? 30 : 3));
-      crosshair.value = { x: Math.max(scene.x[0], Math.min(scene.x[1], x)), owner: plot };
+      const x = pointsAway(scene, crosshair.value?.x ?? xAt(pixel), event.shiftKey ? 10 * by : by);
+      crosshair.value = { x, owner: plot };
     };
     const action = new Map<string, () => void>([
       ["ArrowLeft", () => move(-1)],

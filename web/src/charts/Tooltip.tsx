@@ -1,11 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Swatch } from "../ui/controls";
-import { formatCount, formatTime, formatValue } from "../ui/format";
+import { formatCount, formatDuration, formatTime, formatValue } from "../ui/format";
 import { nearest, type Sample } from "./curve";
 import type { Line, Scene } from "./scene";
 
 const MOST_ROWS = 14;
 const GAP = 14;
+const TOOLBAR_BOTTOM = 80;
 
 export interface Reading {
   line: Line;
@@ -30,19 +31,32 @@ interface Props {
   readings: Reading[];
   /** The one nearest to the pointer. */
   closest: number;
-  isSmoothed: boolean;
+  scene: Scene;
   /** The crosshair, and the chart's edges, in the window. */
   anchor: { x: number; top: number; bottom: number };
 }
 
-export function Tooltip({ readings, closest, isSmoothed, anchor }: Props) {
+const X_FORMATS = {
+  step: formatCount,
+  relative: formatDuration,
+  wall_time: formatTime,
+  tag: formatValue,
+};
+
+function describeBand({ low, high, deviation }: Sample): string {
+  if (deviation !== undefined)
+    return Number.isNaN(deviation) ? "" : `± ${formatValue(deviation, 3)}`;
+  return low < high ? `${formatValue(low, 4)} – ${formatValue(high, 4)}` : "";
+}
+
+export function Tooltip({ readings, closest, scene: { isSmoothed, xKind }, anchor }: Props) {
   const box = useRef<HTMLDivElement>(null);
   // Below or above the chart where it fits, so that it does not cover what it describes.
   useLayoutEffect(() => {
     if (!box.current) return;
     const { offsetWidth: width, offsetHeight: height, style } = box.current;
     const fitsBelow = anchor.bottom + height < innerHeight;
-    const fitsAbove = anchor.top - height > 0;
+    const fitsAbove = anchor.top - height > TOOLBAR_BOTTOM;
     const beside = anchor.x + GAP + width < innerWidth ? anchor.x + GAP : anchor.x - GAP - width;
     const left = fitsBelow || fitsAbove ? anchor.x - width / 2 : beside;
     style.left = `${Math.max(4, Math.min(left, innerWidth - width - 4))}px`;
@@ -50,14 +64,8 @@ export function Tooltip({ readings, closest, isSmoothed, anchor }: Props) {
   });
 
   const first = Math.max(0, Math.min(closest - MOST_ROWS / 2, readings.length - MOST_ROWS));
-  const isGrouped = readings.some(({ sample }) => sample.runs !== undefined);
+  const isGrouped = readings.some(({ line }) => line.isGroup);
   const hasBand = readings.some(({ sample }) => sample.low < sample.high);
-  const band = ({ y, low, high }: Sample) =>
-    isGrouped
-      ? `± ${formatValue(high - y, 3)}`
-      : low < high
-        ? `${formatValue(low, 4)} – ${formatValue(high, 4)}`
-        : "";
   return (
     <div ref={box} class="tooltip" role="tooltip">
       <table>
@@ -85,9 +93,9 @@ export function Tooltip({ readings, closest, isSmoothed, anchor }: Props) {
                   Number.isFinite(sample.y) &&
                   `, ${formatValue(sample.nonFinite)}`}
               </td>
-              {hasBand && <td>{band(sample)}</td>}
+              {hasBand && <td>{describeBand(sample)}</td>}
               <td>
-                {sample.step === undefined ? formatValue(sample.x) : formatCount(sample.step)}
+                {sample.step === undefined ? X_FORMATS[xKind](sample.x) : formatCount(sample.step)}
               </td>
               <td>{sample.runs ?? (sample.time ? formatTime(sample.time) : "")}</td>
             </tr>

@@ -13,8 +13,9 @@ export interface Sample {
   nonFinite?: number;
   step?: number;
   time?: number;
-  /** For a group: how many runs reach this x. */
+  /** For a group: how many runs reach this x, and their standard deviation. */
   runs?: number;
+  deviation?: number;
 }
 
 export interface Curve {
@@ -24,7 +25,9 @@ export interface Curve {
   runs: string[];
   samples: Sample[];
   superseded: Sample[];
+  /** The samples in view are single points. */
   exact: boolean;
+  isGroup: boolean;
   byOrder: boolean;
 }
 
@@ -75,6 +78,21 @@ export function nearest(samples: Sample[], x: number): number {
     best = index;
   });
   return best;
+}
+
+/** Puts zoomed detail in place within the whole curve, so that smoothing does not depend on zoom. */
+export function splice(whole: Sample[], detail: Sample[], [from, to]: [number, number]): Sample[] {
+  const first = detail.reduce((least, { x }) => Math.min(least, x), from);
+  const last = detail.reduce((most, { x }) => Math.max(most, x), to);
+  return [...whole.filter(({ x }) => x < first), ...detail, ...whole.filter(({ x }) => x > last)];
+}
+
+/** Leaves out what a diverging curve does once it is far above where it began. */
+export function beforeBlowUp(values: number[]): number[] {
+  const finite = values.filter(Number.isFinite);
+  const early = Math.max(...finite.slice(0, Math.ceil(finite.length / 4)).map(Math.abs));
+  const blowsUp = finite.length >= 20 && early > 0 && finite.some((value) => value > 10 * early);
+  return blowsUp ? finite.filter((value) => value <= 1.5 * early) : finite;
 }
 
 /** Of sorted values. */

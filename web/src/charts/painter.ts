@@ -87,10 +87,27 @@ class Brush {
     return x >= this.scene.x[0] && x <= this.scene.x[1];
   }
 
-  /** Lone points, and all points once they are far enough apart. */
-  dots(samples: Sample[], exact: boolean): void {
-    const sparse =
-      exact && samples.filter((one) => this.inView(one)).length * 14 < this.chart.chartArea.width;
+  /** Whether every line's points are single, and far enough apart for a dot each. */
+  isSparse(): boolean {
+    return this.scene.lines.every(({ samples, exact }) => {
+      const pixels = samples.filter((one) => this.inView(one)).map(({ x }) => this.x(x));
+      return exact && 14 * (pixels.length - 1) <= Math.abs((pixels.at(-1) ?? 0) - (pixels[0] ?? 0));
+    });
+  }
+
+  /** A ring where a run leaves its group, since the mean may jump there. */
+  departures({ samples, smoothed }: Line): void {
+    this.context.beginPath();
+    samples.forEach(({ x, runs = 0 }, index) => {
+      if ((samples[index + 1]?.runs ?? runs) >= runs) return;
+      this.context.moveTo(this.x(x) + MARK, this.y(smoothed[index] ?? 0));
+      this.context.arc(this.x(x), this.y(smoothed[index] ?? 0), MARK, 0, 2 * Math.PI);
+    });
+    this.context.stroke();
+  }
+
+  /** Lone points, or all if they are `sparse`. */
+  dots(samples: Sample[], sparse: boolean): void {
     this.context.beginPath();
     for (const stretch of this.stretches(samples)) {
       const isLone = stretch[0]?.x === stretch.at(-1)?.x;
@@ -166,13 +183,14 @@ export function painter(drawn: Drawn): Plugin<"line"> {
       chart.ctx.clip();
       for (const line of scene.lines) {
         brush.use(line.color, bandOpacity * emphasis(line) ** 2);
-        if (!line.exact) brush.band(line.samples);
+        if (!line.exact || line.isGroup) brush.band(line.samples);
         brush.use(line.color, 0.28 * emphasis(line));
         brush.path(line.superseded);
         brush.dots(line.superseded, false);
         if (scene.isSmoothed && line.exact) brush.path(line.samples);
         brush.use(line.color, 0.8 * emphasis(line));
-        if (!line.exact) brush.spikes(line.samples);
+        if (line.isGroup) brush.departures(line);
+        else if (!line.exact) brush.spikes(line.samples);
       }
       chart.ctx.restore();
     },
@@ -183,11 +201,12 @@ export function painter(drawn: Drawn): Plugin<"line"> {
       const { scene } = drawn;
       if (!scene) return;
       const brush = new Brush(chart, scene);
+      const sparse = brush.isSparse();
       for (const line of scene.lines) {
         brush.use(line.color, 0.28 * emphasis(line));
         brush.edgeMarks(line.superseded);
         brush.use(line.color, emphasis(line));
-        brush.dots(line.samples, line.exact);
+        brush.dots(line.samples, sparse);
         brush.edgeMarks(line.samples);
       }
       chart.ctx.globalAlpha = 1;

@@ -1,7 +1,8 @@
 /** Combines a chart's curves with the view into everything that is to be drawn. */
+import { goalOf } from "../compare/columns";
 import { groupColor, groupPattern, paletteColor, runColor, theme } from "../state/colors";
 import { lookUp, type Range, view } from "../state/view";
-import { type Curve, fitRange, type Sample, smooth } from "./curve";
+import { beforeBlowUp, type Curve, fitRange, type Sample, smooth } from "./curve";
 import { tagsOfChart, xKind, zoomOf } from "./source";
 
 const DASHES = [[], [5, 3], [1.5, 2.5], [8, 3, 1.5, 3]];
@@ -18,6 +19,8 @@ export interface Scene {
   lines: Line[];
   x: Range;
   y: Range;
+  /** All that the curves cover. */
+  wholeX: Range;
   xKind: typeof view.x.value;
   logX: boolean;
   logY: boolean;
@@ -40,10 +43,44 @@ function extent(curves: Curve[], log: boolean): Range {
 }
 
 /** The samples in the range, or else those that a line across it is drawn from. */
-function samplesInView({ samples }: Curve, [from, to]: Range): Sample[] {
+function samplesInView(samples: Sample[], [from, to]: Range): Sample[] {
   const inside = samples.filter(({ x }) => x >= from && x <= to);
   const after = samples.findIndex(({ x }) => x > to);
   return inside.length || after < 1 ? inside : samples.slice(after - 1, after + 1);
+}
+
+export const hasPointsIn = (curves: Curve[], range: Range | undefined): boolean =>
+  curves.some(({ samples, superseded }) =>
+    [samples, superseded].some((part) => (range ? samplesInView(part, range) : part).length),
+  );
+
+/** Smooths one field, so that what is drawn around a smoothed line stays with it. */
+function smoothField(samples: Sample[], field: "y" | "low" | "high"): Sample[] {
+  const values = smooth(
+    samples.map((one) => ({ y: one[field], count: one.count })),
+    view.smoothing.value,
+  );
+  return samples.map((one, index) => ({ ...one, [field]: values[index] }));
+}
+
+function valuesToFit(line: Line, range: Range): number[] {
+  const values = samplesInView(line.samples, range).flatMap(({ low, high }) => [low, high]);
+  const mayDiverge =
+    goalOf(line.tag) === "min" || line.samples.some(({ nonFinite }) => nonFinite !== undefined);
+  return mayDiverge && !view.outliers.value ? beforeBlowUp(values) : values;
+}
+
+/** A fixed bound always holds; the free one gives way to it. */
+function yRange(tag: string, [low, high]: Range, log: boolean): Range {
+  const [from, to] = [view.yMin, view.yMax].map((bounds) => {
+    const bound = lookUp(bounds.value, tag);
+    return bound !== undefined && (bound > 0 || !log) ? bound : undefined;
+  });
+  if (from !== undefined && to !== undefined && from !== to)
+    return [Math.min(from, to), Math.max(from, to)];
+  if (from !== undefined) return [from, from < high ? high : log ? from * 10 : from + high - low];
+  if (to !== undefined) return [to > low ? low : log ? to / 10 : to - (high - low), to];
+  return [low, high];
 }
 
 export function makeScene(tag: string, curves: Curve[]): Scene {
@@ -58,26 +95,27 @@ export function makeScene(tag: string, curves: Curve[]): Scene {
         ? paletteColor(tagIndex)
         : (groupPattern.value ? groupColor : runColor)(curve.name),
       dash: (!byTag && DASHES[tagIndex % DASHES.length]) || [],
+      samples: curve.isGroup
+        ? smoothField(smoothField(curve.samples, "low"), "high")
+        : curve.samples,
+      superseded: smoothField(curve.superseded, "y"),
       smoothed: smooth(curve.samples, view.smoothing.value),
     };
   });
 
   const [logX, logY] = [view.logX.value, isLogY(tag)];
-  const x = zoomOf(tag) ?? extent(curves, logX);
-  const values = curves.map((curve) =>
-    samplesInView(curve, x).flatMap(({ low, high }) => [low, high]),
+  const wholeX = extent(curves, logX);
+  const x = zoomOf(tag) ?? wholeX;
+  const fitted = fitRange(
+    lines.map((line) => valuesToFit(line, x)),
+    logY,
+    view.outliers.value,
   );
-  const fitted = fitRange(values, logY, view.outliers.value);
-  const bound = (fixed: number | undefined, otherwise: number): number =>
-    fixed === undefined || (logY && fixed <= 0) ? otherwise : fixed;
-  const y: Range = [
-    bound(lookUp(view.yMin.value, tag), fitted[0]),
-    bound(lookUp(view.yMax.value, tag), fitted[1]),
-  ];
   return {
     lines,
     x,
-    y: y[0] < y[1] ? y : fitted,
+    y: yRange(tag, fitted, logY),
+    wholeX,
     xKind: xKind(),
     logX,
     logY,

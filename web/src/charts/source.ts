@@ -5,7 +5,7 @@ import { groupPattern } from "../state/colors";
 import { drawnNames, selectedNames, selectionQuery } from "../state/selection";
 import type { Source } from "../state/useLive";
 import { lookUp, type Range, setView, view, withPair } from "../state/view";
-import type { Curve, Sample } from "./curve";
+import { type Curve, type Sample, splice } from "./curve";
 
 const PIXELS_PER_BUCKET = 3;
 /** Shared among a chart's curves, so that a hundred of them stay quick to fetch and draw. */
@@ -61,24 +61,20 @@ const runCurve = (series: ChartSeries): Curve => ({
   samples: toSamples(series),
   superseded: series.superseded_branch ? toSamples(series.superseded_branch) : [],
   exact: series.exact && series.superseded_branch?.exact !== false,
+  isGroup: false,
   byOrder: series.by_order ?? false,
 });
 
 function groupCurve(series: GroupSeries, runs: string[]): Curve {
+  const count = series.points / series.x.length;
   const samples = series.x.map((x, i): Sample => {
-    const [y, spread] = [Number(series.mean[i]), Number(series.std[i]) || 0];
+    const [y, deviation] = [Number(series.mean[i]), Number(series.std[i])];
+    const [low, high] = [y - (deviation || 0), y + (deviation || 0)];
     const nonFinite = series.non_finite[i] ? Number.NaN : undefined;
-    return { x, y, low: y - spread, high: y + spread, count: 1, nonFinite, runs: series.count[i] };
+    return { x, y, low, high, count, nonFinite, runs: series.count[i], deviation };
   });
-  return {
-    name: series.group,
-    tag: series.tag,
-    runs,
-    samples,
-    superseded: [],
-    exact: false,
-    byOrder: false,
-  };
+  const { group: name, tag, exact } = series;
+  return { name, tag, runs, samples, superseded: [], exact, isGroup: true, byOrder: false };
 }
 
 async function loadGroups(query: Query, abort: AbortSignal): Promise<Curve[]> {
@@ -93,11 +89,29 @@ async function loadRuns(query: Query, abort: AbortSignal): Promise<Curve[]> {
 
 const identity = ({ name, tag }: Curve): string => `${name}\0${tag}`;
 
-/** Keeps the order of `curves`, taking from `fresh` where it has the same curve. */
-function merge(curves: Curve[], fresh: Curve[]): Curve[] {
+/** Keeps the order of `curves`, combining each with the same curve in `fresh`, if it is there. */
+function merge(
+  curves: Curve[],
+  fresh: Curve[],
+  combine: (old: Curve, fresh: Curve) => Curve,
+): Curve[] {
   const byIdentity = new Map(fresh.map((curve) => [identity(curve), curve]));
-  return curves.map((curve) => byIdentity.get(identity(curve)) ?? curve);
+  return curves.map((curve) => {
+    const match = byIdentity.get(identity(curve));
+    return match ? combine(curve, match) : curve;
+  });
 }
+
+const withDetail =
+  (zoom: Range) =>
+  (whole: Curve, detail: Curve): Curve =>
+    whole.exact
+      ? whole
+      : {
+          ...detail,
+          samples: splice(whole.samples, detail.samples, zoom),
+          superseded: splice(whole.superseded, detail.superseded, zoom),
+        };
 
 export function chartSource(tag: string, width: number): Source<Curve[]> {
   const tags = tagsOfChart(tag);
@@ -125,13 +139,13 @@ export function chartSource(tag: string, width: number): Source<Curve[]> {
     tags: [...tags, xTag() ?? tag],
     runs: groupBy ? selectedNames.value : new Set(drawn),
     async load(abort, update) {
-      if (groupBy) return loadGroups(zoomed ?? whole, abort);
-      let curves = await loadRuns({ ...whole, run: update?.runs ?? drawn }, abort);
-      // A short series is kept whole, so that its smoothing does not restart at the zoom's edge.
+      const fetchCurves = (query: Query, run: string[] | undefined) =>
+        groupBy ? loadGroups(query, abort) : loadRuns({ ...query, run }, abort);
+      let curves = await fetchCurves(whole, update?.runs ?? drawn);
       const long = curves.filter(({ exact }) => !exact).map(({ name }) => name);
-      if (zoomed && long.length)
-        curves = merge(curves, await loadRuns({ ...zoomed, run: long }, abort));
-      return update ? merge(update.previous, curves) : curves;
+      if (zoom && zoomed && long.length)
+        curves = merge(curves, await fetchCurves(zoomed, long), withDetail(zoom));
+      return update && !groupBy ? merge(update.previous, curves, (_, fresh) => fresh) : curves;
     },
   };
 }

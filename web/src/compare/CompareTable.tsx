@@ -12,11 +12,12 @@ import { Swatch, TagPicker } from "../ui/controls";
 import { formatCount, formatValue } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { VirtualList } from "../ui/VirtualList";
-import { columns, goalOf } from "./columns";
+import { columns, goalOf, showTable } from "./columns";
 
 type Field = "last" | "best";
 type Summaries = Map<string, Summary>;
 
+const FIELDS: Field[] = ["last", "best"];
 const ROW_HEIGHT = 26;
 
 const cellKey = (run: string, tag: string): string => `${run}\0${tag}`;
@@ -123,13 +124,26 @@ function ColumnHeader({ tag }: { tag: string }) {
   );
 }
 
-function Cell({ summary, goal }: { summary: Summary | undefined; goal: Goal }) {
+interface Column {
+  tag: string;
+  goal: Goal;
+  /** The runs that lead it, by last and by best value. */
+  leaders: (string | undefined)[];
+}
+
+function Cell({
+  summary,
+  column: { goal, leaders },
+}: {
+  summary: Summary | undefined;
+  column: Column;
+}) {
   return (
     <div role="cell" class="column">
-      {(["last", "best"] as const).map((field) => {
+      {FIELDS.map((field, index) => {
         const found = read(summary, field, goal);
         return (
-          <span key={field}>
+          <span key={field} class={found && leaders[index] === summary?.run ? "leader" : ""}>
             {found ? formatValue(found.value) : "–"}{" "}
             {found && <small>@{formatCount(found.step)}</small>}
           </span>
@@ -162,7 +176,10 @@ export function CompareTable() {
       })),
     [runs, data, tag, field, goal, reversed],
   );
-  const goals = columns.value.map(goalOf);
+  const shown = columns.value.map((tag): Column => {
+    const leader = (by: Field) => data && sortRuns([...runs], data, tag, by, goalOf(tag), false)[0];
+    return { tag, goal: goalOf(tag), leaders: FIELDS.map(leader) };
+  });
   const highlight = (run?: string) => () => {
     highlighted.value = run;
   };
@@ -190,11 +207,7 @@ export function CompareTable() {
           label="Add a column"
           pick={(added) => setView({ columns: [...new Set([...columns.value, added])] })}
         />
-        <IconButton
-          icon="close"
-          label="Close the comparison"
-          onClick={() => setView({ table: false })}
-        />
+        <IconButton icon="close" label="Close the comparison" onClick={() => showTable(false)} />
       </header>
       <div
         role="table"
@@ -215,11 +228,11 @@ export function CompareTable() {
                   <bdi>{run}</bdi>
                 </span>
               </div>
-              {columns.value.map((one, index) => (
+              {shown.map((column) => (
                 <Cell
-                  key={one}
-                  summary={data?.get(cellKey(run, one))}
-                  goal={goals[index] ?? "max"}
+                  key={column.tag}
+                  summary={data?.get(cellKey(run, column.tag))}
+                  column={column}
                 />
               ))}
             </div>

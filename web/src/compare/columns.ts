@@ -5,15 +5,24 @@ import { listedTags } from "../charts/listed";
 import { tags } from "../state/catalog";
 import { lookUp, type Range, setView, view } from "../state/view";
 
-const DEFAULT_COLUMNS = 4;
+const DEFAULT_COLUMNS = 3;
+/** Tags that runs are likely to be judged by, unlike an epoch or a learning rate. */
+const RESULT = /loss|acc|reward|score|error|perplexity|f1|auc/i;
 
 export const columns = computed(() => {
   const chosen = view.columns.value.length ? view.columns.value : view.pins.value;
-  return chosen.length ? chosen : listedTags.value.slice(0, DEFAULT_COLUMNS);
+  if (chosen.length) return chosen;
+  const results = listedTags.value.filter((tag) => RESULT.test(tag));
+  const likely = [view.expanded.value || [], ...results, ...listedTags.value].flat();
+  return [...new Set(likely)].slice(0, DEFAULT_COLUMNS);
 });
 
-export const goalOf = (name: string): Goal =>
-  lookUp(view.goals.value, name) ?? tags.value.find(({ tag }) => tag === name)?.goal ?? "max";
+const guessedGoals = computed(() => new Map(tags.value.map(({ tag, goal }) => [tag, goal])));
+
+export const goalOf = (tag: string): Goal =>
+  lookUp(view.goals.value, tag) ?? guessedGoals.value.get(tag) ?? "max";
+
+export const showTable = (table: boolean): void => setView({ table, steps: null });
 
 export function compareAt(tag: string, steps: Range): void {
   const shown = columns.value.includes(tag) ? view.columns.value : [tag, ...columns.value];

@@ -55,7 +55,9 @@ function Marks({ run }: { run: string }) {
   return (
     <>
       {isBeingWritten(run) && (
-        <span class="writing" role="img" aria-label="Being written" title="Being written" />
+        <span class="writing" title="Being written">
+          live
+        </span>
       )}
       {finding && (
         <button

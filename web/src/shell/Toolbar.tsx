@@ -1,3 +1,4 @@
+import { showTable } from "../compare/columns";
 import { setView, view } from "../state/view";
 import { Choice, Search, TagPicker, Toggle } from "../ui/controls";
 
@@ -79,6 +80,6 @@ export const Toolbar = () => (
       options={{ zoom: "Drag zooms", compare: "Drag compares" }}
       set={(drag) => setView({ drag })}
     />
-    <Toggle label="Compare" on={view.table.value} set={(table) => setView({ table })} />
+    <Toggle label="Compare" on={view.table.value} set={showTable} />
   </div>
 );

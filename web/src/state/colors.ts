@@ -1,7 +1,7 @@
 /** The theme, and the colours of runs. */
 import { computed, effect, signal } from "@preact/signals";
 import { runs } from "./catalog";
-import { compile, matchingRuns } from "./selection";
+import { compile, matchingRuns, selectedNames } from "./selection";
 import { view } from "./view";
 
 /** Okabe and Ito's colour-blind-safe hues, then three of Paul Tol's, and a grey. */
@@ -37,6 +37,16 @@ const runRanks = computed(() => {
   return new Map(byStart.map(({ run }, index) => [run, index]));
 });
 
+/** Where selected runs would share a colour while another is unused, the later one borrows that. */
+const borrowedRanks = computed(() => {
+  const size = palette.value.length;
+  const unused = new Set(palette.value.keys());
+  const sharing = [...runRanks.value].filter(
+    ([run, rank]) => selectedNames.value.has(run) && !unused.delete(rank % size),
+  );
+  return new Map([...unused].map((rank, index) => [sharing[index]?.[0], rank]));
+});
+
 /** Undefined unless runs are being grouped. */
 export const groupPattern = computed(() =>
   view.groupBy.value ? compile(view.groupBy.value) : undefined,
@@ -59,7 +69,10 @@ export const groupColor = (group: string): string => paletteColor(groupRanks.val
 
 export function runColor(run: string): string {
   if (!groupPattern.value)
-    return chosenColors.value.get(run) ?? paletteColor(runRanks.value.get(run) ?? 0);
+    return (
+      chosenColors.value.get(run) ??
+      paletteColor(borrowedRanks.value.get(run) ?? runRanks.value.get(run) ?? 0)
+    );
   const group = groupOf(run);
   return group === undefined ? "#bbbbbb" : groupColor(group);
 }

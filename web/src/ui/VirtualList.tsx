@@ -25,14 +25,26 @@ interface Props<T extends Row> {
   class: string;
   /** Stays in view above the rows. */
   header?: ComponentChildren;
+  /** Keeps the scroll position from one mounting to the next. */
+  place?: { scrollTop: number };
   children: (row: T) => ComponentChildren;
 }
 
 /** A scrolling box that renders only the rows in view. */
-export function VirtualList<T extends Row>({ rows, class: name, header, children }: Props<T>) {
+export function VirtualList<T extends Row>({
+  rows,
+  class: name,
+  header,
+  place,
+  children,
+}: Props<T>) {
   const box = useRef<HTMLDivElement>(null);
   const { height } = useSize(box);
-  const [scroll, setScroll] = useState(0);
+  const [scroll, setScroll] = useState(place?.scrollTop ?? 0);
+  useLayoutEffect(() => {
+    box.current?.scrollTo(0, scroll);
+  }, []);
+  if (place) place.scrollTop = scroll;
   const tops = useMemo(() => {
     const sums = [0];
     for (const row of rows) sums.push((sums.at(-1) ?? 0) + row.height);
