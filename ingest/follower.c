@@ -31,7 +31,8 @@ typedef struct {
 
 struct follower {
     const ingest_options *options;
-    tail_context context;
+    /* Apart, so that live appends do not pass for progress of the first load. */
+    tail_context first_load, later;
     GHashTable *file_by_path;
     GHashTable *files_by_folder; /* Arrays, which hold a reference to each file. */
     GPtrArray *marked;           /* Holds references. */
@@ -43,7 +44,7 @@ struct follower {
     uint64_t listings;
     size_t first_load_left;
     bool first_walk_done;
-    atomic_uint_fast64_t bytes_total, folders_found;
+    atomic_uint_fast64_t bytes_total, first_load_steps;
 };
 
 static void clear_followed(void *memory)
@@ -68,12 +69,17 @@ static void clear_change(void *element)
     g_clear_pointer(&change->update, source_update_free);
 }
 
+static bool read_file(follower *files, followed *file, uint64_t budget)
+{
+    tail_context *context = file->in_first_load ? &files->first_load : &files->later;
+    return context->cancelled || tail_read(&file->tail, context, budget, &file->update);
+}
+
 static void read_in_pool(void *item, void *context)
 {
     followed *file = item;
     follower *files = context;
-    if (!files->context.cancelled)
-        tail_read(&file->tail, &files->context, UINT64_MAX, &file->update);
+    read_file(files, file, UINT64_MAX);
     g_async_queue_push(files->finished, file);
     eventfd_write(files->wake, 1);
 }
@@ -90,7 +96,7 @@ follower *follower_new(const ingest_options *options, int wake)
 {
     follower *files = g_new0(follower, 1);
     files->options = options;
-    files->context.largest_record = options->largest_record;
+    files->first_load.largest_record = files->later.largest_record = options->largest_record;
     files->file_by_path = g_hash_table_new(g_str_hash, g_str_equal);
     files->files_by_folder =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -106,7 +112,8 @@ follower *follower_new(const ingest_options *options, int wake)
 
 void follower_cancel(follower *files)
 {
-    files->context.cancelled = true;
+    files->first_load.cancelled = true;
+    files->later.cancelled = true;
 }
 
 void follower_free(follower *unused)
@@ -176,7 +183,7 @@ static void on_logs_listed(void *context, const folder *place, const found_log *
 {
     follower *files = context;
     files->listings++;
-    files->folders_found++;
+    files->first_load_steps += !files->first_walk_done;
     g_autoptr(GPtrArray) present = g_ptr_array_new_with_free_func(release);
     for (size_t i = 0; i < count; i++) {
         followed *file = g_hash_table_lookup(files->file_by_path, logs[i].path);
@@ -237,6 +244,7 @@ void follower_poll(follower *files, const watcher *watches, bool thorough)
 static void finish_read(follower *files, followed *file)
 {
     files->first_load_left -= file->in_first_load;
+    files->first_load_steps += file->in_first_load;
     file->in_first_load = file->in_pool = false;
     if (file->update && file->place)
         queue_change(files, file, g_steal_pointer(&file->update));
@@ -245,8 +253,7 @@ static void finish_read(follower *files, followed *file)
 static void start_read(follower *files, followed *file)
 {
     file->marked = false;
-    if (!file->place || (file->tail.was_read && tail_read(&file->tail, &files->context,
-                                                          SHORT_APPEND_BYTES, &file->update))) {
+    if (!file->place || (file->tail.was_read && read_file(files, file, SHORT_APPEND_BYTES))) {
         finish_read(files, file);
         return;
     }
@@ -357,6 +364,6 @@ bool follower_has_loaded(const follower *files)
 
 ingest_progress follower_progress(follower *files)
 {
-    uint64_t bytes_read = files->context.bytes_read, total = files->bytes_total;
-    return (ingest_progress){MIN(bytes_read, total), total, bytes_read + files->folders_found};
+    uint64_t bytes_read = files->first_load.bytes_read, total = files->bytes_total;
+    return (ingest_progress){MIN(bytes_read, total), total, bytes_read + files->first_load_steps};
 }

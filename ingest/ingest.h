@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     uint64_t bytes_read, bytes_total; /* Of the first load. */
-    uint64_t activity;                /* Rises whenever anything is found or read. */
+    uint64_t activity;                /* Rises whenever it finds or reads anything. */
 } ingest_progress;
 
 typedef struct ingest ingest;

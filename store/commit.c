@@ -50,6 +50,7 @@ void store_free(store *unused)
     g_ptr_array_unref(unused->path_findings);
     g_hash_table_unref(unused->run_by_name);
     g_array_unref(unused->removals);
+    g_mutex_clear(&unused->published_lock);
     pthread_rwlock_destroy(&unused->lock);
     g_free(unused);
 }
@@ -357,6 +358,9 @@ static void settle_run(store *data, run *changed)
         order_series(changed);
         data->status.listing_version = data->status.version;
     }
+    if (changed->sources->len &&
+        (data->published.loading || changed->arrival == data->status.version))
+        changed->start_at_arrival = source_at(changed, 0)->facts.start;
     data->has_empty_runs |= !changed->sources->len;
     changed->unsettled = changed->sources_moved = changed->series_moved = false;
 }
@@ -392,6 +396,9 @@ void store_commit(store *data)
     if (data->has_empty_runs)
         drop_empty_runs(data);
     data->status.runs = data->runs->len;
+    g_mutex_lock(&data->published_lock);
+    data->published = data->status;
+    g_mutex_unlock(&data->published_lock);
     pthread_rwlock_unlock(&data->lock);
 }
 

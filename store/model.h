@@ -42,6 +42,7 @@ struct run {
     GPtrArray *series;         /* By tag, then kind. Owns a reference to each. */
     GPtrArray *unsettled_series;
     uint64_t arrival; /* 0 for the runs of the first load; else the version that added it. */
+    double start_at_arrival;
     uint64_t changed_at;
     bool unsettled, sources_moved, series_moved;
 };
@@ -55,6 +56,9 @@ struct store {
     bool has_empty_runs;
     GPtrArray *path_findings;
     store_status status;
+    /* The status as of the last commit, which can be read during the next. */
+    GMutex published_lock;
+    store_status published;
 
     atomic_uint_fast64_t newest_cursor; /* 0 until one is given out. */
     GArray *removals;                   /* Of removal, ascending by version. */

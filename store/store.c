@@ -33,15 +33,31 @@ store *store_new(bool supersede)
     data->path_findings = g_ptr_array_new();
     data->removals = new_removals();
     data->status = (store_status){.version = 1, .listing_version = 1, .loading = true};
+    data->published = data->status;
+    g_mutex_init(&data->published_lock);
     return data;
 }
 
 store_status store_get_status(store *data)
 {
-    pthread_rwlock_rdlock(&data->lock);
-    store_status status = data->status;
-    pthread_rwlock_unlock(&data->lock);
+    g_mutex_lock(&data->published_lock);
+    store_status status = data->published;
+    g_mutex_unlock(&data->published_lock);
     return status;
+}
+
+/* Its wall time is minus infinity if every point is superseded. */
+static point last_served(const series *member)
+{
+    for (size_t i = member->segments->len; i-- > 0;) {
+        const segment *part = segment_at(member, i);
+        if (!part->superseded)
+            return part->stats.last;
+        g_autoptr(view) served = view_of_segment(part);
+        if (served->count)
+            return view_stats(served).last;
+    }
+    return (point){.wall_time = -INFINITY};
 }
 
 static run_info describe_run(const run *described)
@@ -49,6 +65,7 @@ static run_info describe_run(const run *described)
     run_info info = {
         .name = g_ref_string_acquire(described->name),
         .arrival = described->arrival,
+        .start_at_arrival = described->start_at_arrival,
         .start = source_at(described, 0)->facts.start,
         .changed_at = described->changed_at,
         .last_wall_time = -INFINITY,
@@ -59,7 +76,7 @@ static run_info describe_run(const run *described)
         const series *member = described->series->pdata[i];
         if (member->key.kind != KIND_SCALARS)
             continue;
-        point last = segment_at(member, member->segments->len - 1)->stats.last;
+        point last = last_served(member);
         info.series++;
         info.points += member->count;
         if (last.wall_time > info.last_wall_time ||
@@ -162,14 +179,14 @@ GPtrArray *store_list_series(store *data, const series_query *query)
     return listed;
 }
 
-uint64_t store_last_change(store *data, const GPtrArray *listed)
+uint64_t store_version_of(store *data, const GPtrArray *listed, store_status before)
 {
-    uint64_t latest = 0;
+    uint64_t latest = before.listing_version;
     pthread_rwlock_rdlock(&data->lock);
     for (size_t i = 0; i < listed->len; i++)
         latest = MAX(latest, ((const series *)listed->pdata[i])->changed_at);
     pthread_rwlock_unlock(&data->lock);
-    return latest;
+    return MIN(latest, before.version);
 }
 
 static char *acquire_if_set(char *text)

@@ -26,11 +26,13 @@ typedef struct {
 store *store_new(bool supersede);
 void store_free(store *unused);
 
+/* Never waits for a commit. */
 store_status store_get_status(store *data);
 
 typedef struct {
     char *name;
-    uint64_t arrival;       /* 0 for runs of the first load; higher for each later arrival. */
+    uint64_t arrival; /* 0 for runs of the first load; higher for each later arrival. */
+    double start_at_arrival;
     double start, modified; /* Of its first event (infinite if none), and its newest file. */
     uint64_t series, points, changed_at;
     int64_t last_step; /* Of its most recent scalar, if it has any. */
@@ -60,8 +62,10 @@ static inline const series_key *series_key_of(const series *listed)
 series *series_ref(series *shared);
 void series_unref(void *shared);
 
-/* The version of the latest change to any of the listed series. */
-uint64_t store_last_change(store *data, const GPtrArray *listed);
+/* The version of the latest change to the listed series, or to which series exist. `before` is the
+ * status from before they were listed: a change since then may be missing from the list, so the
+ * result never claims it. */
+uint64_t store_version_of(store *data, const GPtrArray *listed, store_status before);
 
 /* Each is set to a new reference, or NULL. */
 void store_describe(store *data, const series *listed, char **display_name, char **description);

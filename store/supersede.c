@@ -119,8 +119,7 @@ static uint64_t count_superseded(const segment *part)
 {
     if (!part->own_cuts && !part->later_cuts)
         return 0;
-    g_autoptr(view) seen = view_new();
-    view_add_segment(seen, part, &(view_window){INT64_MIN, INT64_MAX, 0, UINT64_MAX, false});
+    g_autoptr(view) seen = view_of_segment(part);
     return seen->superseded;
 }
 

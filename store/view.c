@@ -116,6 +116,13 @@ void view_add_segment(view *target, const segment *part, const view_window *wind
     }
 }
 
+view *view_of_segment(const segment *part)
+{
+    view *served = view_new();
+    view_add_segment(served, part, &(view_window){INT64_MIN, INT64_MAX, 0, UINT64_MAX, false});
+    return served;
+}
+
 view *view_filter(const view *seen, bool superseded)
 {
     view *kept = view_new();
@@ -133,11 +140,11 @@ static int by_step(const void *a, const void *b)
 
 view *view_sort_by_step(const view *seen)
 {
-    view *sorted = view_new();
     if (view_stats(seen).steps_ascend) {
+        view *same = view_new();
         for (size_t i = 0; i < seen->pieces->len; i++)
-            add_piece(sorted, *view_piece(seen, i));
-        return sorted;
+            add_piece(same, *view_piece(seen, i));
+        return same;
     }
     g_autoptr(GArray) points = g_array_sized_new(false, false, sizeof(point), (guint)seen->count);
     view_reader reader = {.view = seen};
@@ -147,7 +154,7 @@ view *view_sort_by_step(const view *seen)
 
     segment *packed = segment_new();
     segment_append(packed, &g_array_index(points, point, 0), points->len);
-    view_add_segment(sorted, packed, &(view_window){INT64_MIN, INT64_MAX, 0, UINT64_MAX, false});
+    view *sorted = view_of_segment(packed);
     segment_free(packed);
     return sorted;
 }

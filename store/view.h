@@ -31,6 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(view, view_free)
 
 void view_add_segment(view *target, const segment *part, const view_window *window);
 
+/* A new view of the points of one segment that are not superseded. */
+view *view_of_segment(const segment *part);
+
 /* New views: the pieces that are (or are not) superseded; all points, stably sorted by step. */
 view *view_filter(const view *seen, bool superseded);
 view *view_sort_by_step(const view *seen);

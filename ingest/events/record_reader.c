@@ -147,9 +147,9 @@ static void consume(record_reader *reader, uint64_t offset, uint64_t end)
 {
     record_position *position = &reader->position;
     if (offset > position->offset) {
-        position->recent_gaps[position->damaged.places % RECORD_RECENT_GAPS] =
-            (file_range){position->offset, offset - position->offset};
-        skipped_bytes_add(&position->damaged, position->offset, offset - position->offset);
+        file_range gap = {position->offset, offset - position->offset};
+        g_array_append_val(reader->gaps, gap);
+        skipped_bytes_add(&position->damaged, gap.offset, gap.size);
     }
     memcpy(&position->last_footer,
            reader->window + (end - reader->window_start) - RECORD_FOOTER_BYTES,

@@ -14,7 +14,6 @@ enum {
     RECORD_HEADER_BYTES = 12,
     RECORD_FOOTER_BYTES = 4,
     RECORD_FRAME_BYTES = RECORD_HEADER_BYTES + RECORD_FOOTER_BYTES,
-    RECORD_RECENT_GAPS = 4,
 };
 
 typedef struct {
@@ -33,7 +32,6 @@ typedef struct {
      * out to have been its payload, and the file must be read again. 0 for never. */
     uint64_t reread_at;
     skipped_bytes damaged, oversized;
-    file_range recent_gaps[RECORD_RECENT_GAPS]; /* Damage, which may yet be filled in. */
     tail_state tail;
 } record_position;
 
@@ -42,6 +40,7 @@ typedef struct {
     int error; /* An errno that ended the read. */
 
     int fd;
+    GArray *gaps; /* Gets a file_range for each stretch of damage that is skipped. */
     uint64_t file_size, largest_record;
     atomic_uint_fast64_t *progress;
     const atomic_bool *cancelled;

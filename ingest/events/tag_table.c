@@ -48,6 +48,24 @@ tag_entry *tag_table_intern(tag_table *table, span bytes)
     return entry;
 }
 
+static void inherit(tag_table *table, span tag, data_kind kind)
+{
+    tag_entry *told = tag_table_intern(table, tag);
+    told->inherited = kind;
+    told->has_inherited = true;
+}
+
+tag_table *tag_table_renew(const tag_table *previous)
+{
+    tag_table *renewed = tag_table_new();
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, previous->entries);
+    for (tag_entry *entry; g_hash_table_iter_next(&entries, (void **)&entry, NULL);)
+        if (entry->has_inherited)
+            inherit(renewed, entry->bytes, entry->inherited);
+    return renewed;
+}
+
 static data_kind first_declared(GHashTable *firsts, const tag_entry *entry)
 {
     const tag_entry *first = g_hash_table_lookup(firsts, entry);
@@ -63,10 +81,9 @@ static tag_table *correct(const tag_table *table, GHashTable *firsts)
     for (tag_entry *entry; g_hash_table_iter_next(&entries, (void **)&entry, NULL);) {
         if (!entry->assumed_kinds)
             continue;
-        tag_entry *told = tag_table_intern(corrected, entry->bytes);
-        told->inherited = first_declared(firsts, entry);
-        told->has_inherited = true;
-        was_wrong |= entry->assumed_kinds != 1U << told->inherited;
+        data_kind kind = first_declared(firsts, entry);
+        inherit(corrected, entry->bytes, kind);
+        was_wrong |= entry->assumed_kinds != 1U << kind;
     }
     if (!was_wrong)
         g_clear_pointer(&corrected, tag_table_free);

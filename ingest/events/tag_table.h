@@ -32,6 +32,8 @@ typedef struct {
 } tag_table;
 
 tag_table *tag_table_new(void);
+/* A table for reading a file again, which keeps only what `previous` was told to inherit. */
+tag_table *tag_table_renew(const tag_table *previous);
 void tag_table_free(tag_table *unused);
 
 tag_entry *tag_table_intern(tag_table *table, span bytes);

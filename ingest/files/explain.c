@@ -92,13 +92,15 @@ static void explain_no_logs(GPtrArray *findings, const GPtrArray *folders)
 static void explain_entry(GPtrArray *findings, const folder *place, const folder_entry *entry)
 {
     g_autofree char *path = g_build_filename(place->path, entry->name, NULL);
-    if (entry->type == ENTRY_BROKEN_LINK) {
-        explain_link(findings, path, entry->error, SEVERITY_WARNING);
-        return;
-    }
     finding what = {"not_an_event_file", SEVERITY_WARNING, .path = path,
                     .fix = "Have the writer write a regular file."};
-    findings_add(findings, &what, "%s is not an event file: it is a FIFO, socket or device.", path);
+    if (!entry->error)
+        findings_add(findings, &what, "%s is not an event file: it is a FIFO, socket or device.",
+                     path);
+    else if (entry->is_link)
+        explain_link(findings, path, entry->error, SEVERITY_WARNING);
+    else
+        findings_add_unreadable(findings, what, entry->error, 0, 0);
 }
 
 bool explain_folders(GPtrArray *findings, const GPtrArray *folders)
@@ -111,7 +113,7 @@ bool explain_folders(GPtrArray *findings, const GPtrArray *folders)
         for (size_t i = 0; i < place->listed.entries->len; i++) {
             const folder_entry *entry = folder_entry_at(place, i);
             has_logs |= entry->type == ENTRY_LOG;
-            if (entry->type == ENTRY_BROKEN_LINK || entry->type == ENTRY_SPECIAL)
+            if (entry->error || entry->type == ENTRY_SPECIAL)
                 explain_entry(findings, place, entry);
         }
     }

@@ -75,7 +75,7 @@ void folder_refresh(folder *target, watcher *watches)
 {
     listing listed = {0};
     int error = list(target, watches, &listed);
-    if (error == ENOENT || error == ENOTDIR || error == ELOOP) {
+    if (error_means_absent(error)) {
         listed = listing_empty();
         target->stamp = (file_stamp){0};
     }
@@ -84,6 +84,7 @@ void folder_refresh(folder *target, watcher *watches)
     target->error = error;
     target->stale = false;
     if (listed.entries) {
+        listing_keep_unreadable(&listed, &target->listed);
         target->changed |= !listings_equal(&listed, &target->listed);
         g_array_unref(target->listed.entries);
         target->listed = listed;
@@ -95,14 +96,15 @@ bool folder_is_watched(const folder *target, const watcher *watches)
     return target->is_local && !target->error && watcher_is_owner(watches, target->watch, target);
 }
 
-static bool stamp_changed(const folder *target)
+static bool stamp_changed(const folder *target, bool identity_only)
 {
     struct stat status = {0};
     int fd = open_folder(target, &status);
     if (fd < 0)
         return true;
     close(fd);
-    return !stamps_equal(stamp_of(&status), target->stamp);
+    return identity_only ? !identities_equal(stamp_of(&status).identity, target->stamp.identity)
+                         : !stamps_equal(stamp_of(&status), target->stamp);
 }
 
 void folder_poll(folder *target, const watcher *watches, bool thorough)
@@ -112,7 +114,8 @@ void folder_poll(folder *target, const watcher *watches, bool thorough)
         !target->is_local && (thorough || target->listed.names_seen <= SMALL_FOLDER_NAMES);
     /* A root can be replaced by renaming a folder above it, which no watch reports. */
     bool needs_look = !watched || thorough || target->is_root;
-    target->stale |=
-        target->error || times_unreliable || (!watched && target->stamp_may_hide_change) ||
-        (needs_look && stamp_changed(target)) || listing_links_moved(&target->listed, target->path);
+    target->stale |= target->error || times_unreliable ||
+                     (!watched && target->stamp_may_hide_change) ||
+                     (needs_look && stamp_changed(target, watched && !thorough)) ||
+                     listing_links_moved(&target->listed, target->path);
 }

@@ -49,7 +49,7 @@ static bool classify_file(const char *folder_path, const char *name, folder_entr
 bool listing_wants_file(const char *folder_path, const char *name)
 {
     folder_entry entry;
-    return classify_file(folder_path, name, &entry);
+    return classify_file(folder_path, name, &entry) && entry.type == ENTRY_LOG;
 }
 
 /* `type` is a dirent's. Returns false for what does not matter. */
@@ -57,14 +57,16 @@ static bool classify(int fd, const char *path, const char *name, unsigned type, 
 {
     struct stat status;
     if (type == DT_UNKNOWN) {
-        if (fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-            return false;
+        if (fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+            *entry = (folder_entry){.type = ENTRY_UNREADABLE, .error = errno};
+            return entry->error != ENOENT;
+        }
         type = IFTODT(status.st_mode);
     }
     entry->is_link = type == DT_LNK;
     if (entry->is_link) {
         if (fstatat(fd, name, &status, 0) != 0) {
-            entry->type = ENTRY_BROKEN_LINK;
+            entry->type = ENTRY_UNREADABLE;
             entry->error = errno;
             return true;
         }
@@ -118,6 +120,29 @@ int listing_read(int fd, const char *path, listing *out)
     return 0;
 }
 
+const folder_entry *listing_find(const listing *listed, const char *name)
+{
+    const folder_entry wanted = {.name = (char *)name};
+    return listed->entries->len ? bsearch(&wanted, listed->entries->data, listed->entries->len,
+                                          sizeof wanted, by_name)
+                                : NULL;
+}
+
+void listing_keep_unreadable(listing *fresh, const listing *previous)
+{
+    for (size_t i = 0; i < fresh->entries->len; i++) {
+        folder_entry *entry = &g_array_index(fresh->entries, folder_entry, i);
+        const folder_entry *before = entry->error && !error_means_absent(entry->error)
+                                         ? listing_find(previous, entry->name)
+                                         : NULL;
+        if (before) {
+            entry->type = before->type;
+            entry->role = before->role;
+            entry->target = before->target;
+        }
+    }
+}
+
 static bool entries_equal(const folder_entry *a, const folder_entry *b)
 {
     return a->type == b->type && a->is_link == b->is_link && a->error == b->error &&
@@ -139,7 +164,7 @@ bool listing_links_moved(const listing *listed, const char *path)
 {
     for (size_t i = 0; i < listed->entries->len; i++) {
         const folder_entry *before = &g_array_index(listed->entries, folder_entry, i);
-        if (!before->is_link || before->type > ENTRY_SPECIAL)
+        if (!(before->is_link || before->error) || before->type > ENTRY_SPECIAL)
             continue;
         g_autofree char *link = g_build_filename(path, before->name, NULL);
         struct stat status;
@@ -147,7 +172,7 @@ bool listing_links_moved(const listing *listed, const char *path)
         file_identity target = {0};
         if (!error && S_ISDIR(status.st_mode))
             target = stamp_of(&status).identity;
-        if (error != before->error || !identities_equal(target, before->target))
+        if (error != before->error || (!error && !identities_equal(target, before->target)))
             return true;
     }
     return false;

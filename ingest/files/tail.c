@@ -9,8 +9,7 @@
 #include <unistd.h>
 
 enum {
-    HEAD_BYTES = 4096,
-    LARGEST_PROBE_BYTES = 128 << 10,
+    IDENTIFYING_BYTES = 4096,
     WRITE_IN_FLIGHT_US = 20000,
 };
 
@@ -19,7 +18,7 @@ void tail_init(file_tail *tail, const char *path, file_role role)
     *tail = (file_tail){
         .path = g_strdup(path),
         .facts = {.role = role, .start = INFINITY},
-        .probes = g_array_new(false, false, sizeof(probe)),
+        .probes = probes_new(),
         .tags = tag_table_new(),
     };
 }
@@ -27,45 +26,9 @@ void tail_init(file_tail *tail, const char *path, file_role role)
 void tail_clear(file_tail *tail)
 {
     g_free(tail->path);
-    g_array_unref(tail->probes);
+    probes_clear(&tail->probes);
     tag_table_free(tail->tags);
     g_clear_pointer(&tail->corrected_tags, tag_table_free);
-}
-
-/* Returns 0 or an errno; sets *same only on 0. */
-static int check_probe(int fd, probe expected, bool *same)
-{
-    g_autofree uint8_t *bytes = g_malloc(expected.range.size);
-    ssize_t got = pread(fd, bytes, expected.range.size, (off_t)expected.range.offset);
-    if (got < 0)
-        return errno;
-    *same = (uint64_t)got == expected.range.size && crc32c(bytes, (size_t)got) == expected.crc;
-    return 0;
-}
-
-static void add_probe(GArray *probes, record_reader *reader, file_range range)
-{
-    range.size = MIN(range.size, LARGEST_PROBE_BYTES);
-    const uint8_t *bytes =
-        range.size ? record_reader_fetch(reader, range.offset, range.size) : NULL;
-    if (bytes) {
-        probe added = {range, crc32c(bytes, range.size)};
-        g_array_append_val(probes, added);
-    }
-}
-
-/* The last record, and the places where a network mount may yet fill in what reads as zeros. */
-static void add_closing_probes(GArray *probes, record_reader *reader)
-{
-    const record_position *position = &reader->position;
-    if (position->offset) {
-        probe footer = {{position->offset - RECORD_FOOTER_BYTES, RECORD_FOOTER_BYTES},
-                        crc32c((const uint8_t *)&position->last_footer, RECORD_FOOTER_BYTES)};
-        g_array_append_val(probes, footer);
-    }
-    add_probe(probes, reader, (file_range){position->offset, reader->file_size - position->offset});
-    for (size_t i = 0; i < RECORD_RECENT_GAPS; i++)
-        add_probe(probes, reader, position->recent_gaps[i]);
 }
 
 typedef enum {
@@ -73,6 +36,12 @@ typedef enum {
     CHANGE_APPENDED,
     CHANGE_REWRITTEN,
 } change;
+
+static bool is_cut_short_by_full_disk(const source_facts *facts, int fd)
+{
+    struct statvfs disk;
+    return facts->tail != TAIL_NONE && fstatvfs(fd, &disk) == 0 && disk.f_blocks && !disk.f_bavail;
+}
 
 static int find_change(const file_tail *tail, int fd, file_stamp now, change *found)
 {
@@ -87,20 +56,20 @@ static int find_change(const file_tail *tail, int fd, file_stamp now, change *fo
     bool may_be_filled_in = tail->position.tail != TAIL_NONE || tail->position.damaged.places;
     bool same = true;
     if (grew || tail->stamp_may_hide_change || may_be_filled_in || tail->facts.read_error) {
-        for (size_t i = 0; i < tail->probes->len && same; i++) {
-            int error = check_probe(fd, g_array_index(tail->probes, probe, i), &same);
-            if (error)
-                return error;
-        }
+        int error = probes_verify(&tail->probes, fd, &same);
+        if (error)
+            return error;
     }
+    bool facts_outdated = tail->facts.read_error ||
+                          tail->facts.disk_full != is_cut_short_by_full_disk(&tail->facts, fd);
     if (same)
-        *found = grew || tail->facts.read_error ? CHANGE_APPENDED : CHANGE_NONE;
+        *found = grew || facts_outdated ? CHANGE_APPENDED : CHANGE_NONE;
     return 0;
 }
 
 static foreign_format identify(record_reader *reader)
 {
-    size_t size = MIN(reader->file_size, HEAD_BYTES);
+    size_t size = MIN(reader->file_size, IDENTIFYING_BYTES);
     const char *head = (const char *)record_reader_fetch(reader, 0, size);
     if (!head || size < 2)
         return FOREIGN_NONE;
@@ -121,9 +90,7 @@ static void note_position(source_facts *facts, record_reader *reader)
     facts->tail = position->tail;
     facts->tail_offset = position->offset;
     facts->foreign = position->offset ? FOREIGN_NONE : identify(reader);
-    struct statvfs disk;
-    facts->disk_full = facts->tail != TAIL_NONE && fstatvfs(reader->fd, &disk) == 0 &&
-                       disk.f_blocks && !disk.f_bavail;
+    facts->disk_full = is_cut_short_by_full_disk(facts, reader->fd);
 }
 
 /* Returns 0 or an errno. After an error, the update still holds what was read, except that half
@@ -133,22 +100,18 @@ static int read_events(file_tail *tail, record_reader *reader, source_update *up
     bool restart = update->replaces;
     tag_table *tags = restart ? g_steal_pointer(&tail->corrected_tags) : tail->tags;
     if (!tags)
-        tags = tag_table_new();
+        tags = tag_table_renew(tail->tags);
     if (!restart)
         reader->position = tail->position;
 
-    /* The head is probed first: if the file is replaced during the read, the next read notices. */
-    g_autoptr(GArray) probes = g_array_new(false, false, sizeof(probe));
-    if (!restart && tail->probes->len && tail->stamp.size >= HEAD_BYTES)
-        g_array_append_vals(probes, tail->probes->data, 1);
-    else
-        add_probe(probes, reader, (file_range){0, MIN(reader->file_size, HEAD_BYTES)});
+    probe_set probes = probes_open(reader, restart ? NULL : &tail->probes);
     event_load(reader, tags, update);
-    add_closing_probes(probes, reader);
+    probes_close(&probes, reader);
     note_position(&update->facts, reader);
 
     if (reader->error && restart && tail->facts.records) {
         tag_table_free(tags);
+        probes_clear(&probes);
         g_array_set_size(update->segments, 0);
         *update = (source_update){.facts = tail->facts, .segments = update->segments};
         tail->was_read = false;
@@ -158,8 +121,8 @@ static int read_events(file_tail *tail, record_reader *reader, source_update *up
         tag_table_free(tail->tags);
     tail->tags = tags;
     tail->position = reader->position;
-    g_array_unref(tail->probes);
-    tail->probes = g_steal_pointer(&probes);
+    probes_clear(&tail->probes);
+    tail->probes = probes;
     return reader->error;
 }
 
@@ -178,7 +141,9 @@ static source_update *read_change(file_tail *tail, tail_context *context, int fd
     if (tail->facts.role == ROLE_PROFILE) {
         update->facts.profile_is_empty = capture_is_empty(tail->path, now.size);
     } else if (tail->facts.role != ROLE_UNSUPPORTED_PROFILE) {
+        g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(file_range));
         record_reader reader = {.fd = fd,
+                                .gaps = gaps,
                                 .file_size = now.size,
                                 .largest_record = context->largest_record,
                                 .progress = &context->bytes_read,

@@ -3,13 +3,8 @@
 #pragma once
 
 #include "ingest/events/event_loader.h"
+#include "ingest/files/probes.h"
 #include "ingest/files/stamp.h"
-
-/* A checksum of bytes that a mere append leaves as they are. */
-typedef struct {
-    file_range range;
-    uint32_t crc;
-} probe;
 
 typedef struct {
     char *path;
@@ -18,7 +13,7 @@ typedef struct {
     bool was_read;
     bool stamp_may_hide_change;
     record_position position;
-    GArray *probes;
+    probe_set probes;
     tag_table *tags;
     tag_table *corrected_tags; /* If set, the next read starts over with these. */
 } file_tail;

@@ -4,6 +4,8 @@
 #include "ingest/profiles/capture.h"
 #include "store/findings/finding.h"
 
+#include <unistd.h>
+
 struct tree {
     const GArray *roots;
     watcher *watches;
@@ -57,13 +59,18 @@ static void handle_event(void *context, void *owner, watch_event event, const ch
         }
         return;
     }
-    /* Any new name may be a link to a folder, so only writes can be told apart by name. */
-    if (event != WATCH_CONTENT)
+    bool is_log = !*name || listing_wants_file(place->path, name);
+    if (event == WATCH_CONTENT && !is_log)
+        return;
+    g_autofree char *path = g_build_filename(place->path, name, NULL);
+    /* A checkpoint that comes or goes is no reason to list a huge folder again. */
+    char target;
+    if (event == WATCH_FOLDERS || (event == WATCH_ENTRIES && (is_log || folders->has_empty_root ||
+                                                              listing_find(&place->listed, name) ||
+                                                              readlink(path, &target, 1) > 0)))
         mark_stale(folders, place);
-    if (event != WATCH_FOLDERS && (!*name || listing_wants_file(place->path, name))) {
-        g_autofree char *path = g_build_filename(place->path, name, NULL);
+    if (event != WATCH_FOLDERS && is_log)
         folders->listener.log_touched(folders->listener.context, path);
-    }
 }
 
 void tree_drain_events(tree *folders)

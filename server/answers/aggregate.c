@@ -7,7 +7,9 @@
 #include "store/name.h"
 
 enum {
-    ROWS_PER_PART = 1024
+    ROWS_PER_PART = 1024,
+    /* A group's curves are in memory while its rows are written. */
+    MOST_GROUP_POINTS = 5000000,
 };
 
 typedef enum {
@@ -215,6 +217,23 @@ static GArray *group_series(request *asked, selection *chosen)
     return members;
 }
 
+static void check_size(request *asked, const aggregation *job)
+{
+    uint64_t points = 0;
+    for (size_t i = 0; i < job->members->len; i++) {
+        const member *one = member_at(job, i);
+        if (i && by_group_then_tag(one - 1, one))
+            points = 0;
+        g_autoptr(view) seen = selection_view(&job->chosen, one->index);
+        points += MIN(seen->count,
+                      is_bucketed(job->layout) ? job->layout->buckets : job->layout->most_points);
+        if (points > MOST_GROUP_POINTS)
+            request_fail(asked, 400,
+                         "Group \"%s\" has over %d points of \"%s\"; use buckets, or fewer steps.",
+                         one->group, MOST_GROUP_POINTS, one->tag);
+    }
+}
+
 answer *api_aggregate(request *asked)
 {
     aggregation *job = g_new0(aggregation, 1);
@@ -223,6 +242,7 @@ answer *api_aggregate(request *asked)
     job->chosen = selection_make(asked, 0);
     job->members = group_series(asked, &job->chosen);
     job->layout = plot_make(asked, &job->chosen, 0);
+    check_size(asked, job);
     if (asked->error) {
         free_aggregation(job);
         return answer_error(asked);

@@ -6,7 +6,6 @@
 enum {
     MOST_STEPS_PER_NAME = 1000000,
     MOST_SECONDS = 2,
-    MATCHES_PER_CLOCK_READING = 32,
 };
 
 struct pattern {
@@ -15,8 +14,7 @@ struct pattern {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
-    gint64 deadline;
-    unsigned matches;
+    gint64 spent_us;
 };
 
 pattern *pattern_from(request *asked, const char *parameter, const char *fallback)
@@ -52,25 +50,17 @@ void pattern_free(pattern *unused)
     g_free(unused);
 }
 
-static bool is_overdue(pattern *compiled)
-{
-    if (compiled->matches++ % MATCHES_PER_CLOCK_READING)
-        return false;
-    gint64 now = g_get_monotonic_time();
-    if (!compiled->deadline)
-        compiled->deadline = now + (gint64)MOST_SECONDS * G_USEC_PER_SEC;
-    return now > compiled->deadline;
-}
-
 bool pattern_matches(pattern *compiled, const char *text)
 {
     if (!compiled)
         return true;
     if (compiled->asked->error)
         return false;
+    gint64 started = g_get_monotonic_time();
     int result = pcre2_match(compiled->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0,
                              PCRE2_NO_UTF_CHECK, compiled->match, compiled->limits);
-    if (result < PCRE2_ERROR_NOMATCH || is_overdue(compiled))
+    compiled->spent_us += g_get_monotonic_time() - started;
+    if (result < PCRE2_ERROR_NOMATCH || compiled->spent_us > MOST_SECONDS * G_USEC_PER_SEC)
         request_fail(compiled->asked, 400,
                      "%s takes too long to match (on \"%s\"); avoid nested repeats such as (a+)+",
                      compiled->parameter, text);

@@ -78,7 +78,7 @@ plot *plot_make(request *asked, selection *chosen, size_t default_buckets)
         request_fail(asked, 400, "x_min must not exceed x_max");
     if (x_tag) {
         memcpy(layout->x_tag, x_tag, tag_size + 1);
-        chosen->version = store_get_status(chosen->data).version;
+        chosen->version = chosen->store_version;
         if (request_list(asked, "x"))
             request_fail(asked, 400, "x and x_tag exclude each other");
         if (!request_flag(asked, "partial"))

@@ -109,7 +109,8 @@ static void apply_regexes(request *asked, GPtrArray *listed)
 selection selection_make(request *asked, uint64_t changed_after)
 {
     store *data = asked->site->data;
-    selection chosen = {.data = data, .version = store_get_status(data).listing_version};
+    store_status before = store_get_status(data);
+    selection chosen = {.data = data, .store_version = before.version};
     chosen.filter = (point_filter){
         .step_min = request_integer(asked, "step_min", INT64_MIN, INT64_MAX, INT64_MIN),
         .step_max = request_integer(asked, "step_max", INT64_MIN, INT64_MAX, INT64_MAX),
@@ -124,8 +125,7 @@ selection selection_make(request *asked, uint64_t changed_after)
         require_tags(asked, chosen.series);
     }
     apply_regexes(asked, chosen.series);
-    uint64_t last_change = store_last_change(data, chosen.series);
-    chosen.version = MAX(chosen.version, last_change);
+    chosen.version = store_version_of(data, chosen.series, before);
     return chosen;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     store *data;
     GPtrArray *series;
     point_filter filter;
-    uint64_t version; /* Of the latest change to what is selected. */
+    uint64_t version;       /* Of the latest change to what is selected. */
+    uint64_t store_version; /* For answers that also depend on other series. */
 } selection;
 
 /* Fails the request for an exact name that matches nothing, unless `partial` is set or the

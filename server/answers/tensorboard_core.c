@@ -7,7 +7,7 @@ static int by_arrival_then_start(const void *a, const void *b)
     const run_info *left = a, *right = b;
     if (left->arrival != right->arrival)
         return left->arrival < right->arrival ? -1 : 1;
-    return source_order(left->start, left->name, right->start, right->name);
+    return source_order(left->start_at_arrival, left->name, right->start_at_arrival, right->name);
 }
 
 answer *tensorboard_runs(request *asked)

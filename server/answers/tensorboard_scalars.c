@@ -13,10 +13,9 @@ static answer *refuse(unsigned status, const char *message)
 
 static selection select_scalars(store *data, const GPtrArray *runs, const GPtrArray *tags)
 {
-    uint64_t listed_at = store_get_status(data).listing_version;
+    store_status before = store_get_status(data);
     GPtrArray *listed = store_list_series(data, &(series_query){KIND_SCALARS, runs, tags});
-    uint64_t last_change = store_last_change(data, listed);
-    return (selection){data, listed, ALL_STEPS, MAX(listed_at, last_change)};
+    return (selection){data, listed, ALL_STEPS, store_version_of(data, listed, before)};
 }
 
 static bool write_tag(series_stream *stream, GString *out)

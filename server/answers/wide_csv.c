@@ -98,6 +98,14 @@ static bool produce(void *state, GString *out)
     return true;
 }
 
+static void write_column_name(GString *out, const char *tag)
+{
+    static const char *const FIXED[] = {"run", "step", "wall_time", NULL};
+    bool clashes = g_strv_contains(FIXED, tag) || g_str_has_prefix(tag, "tag:");
+    g_autofree char *name = g_strconcat(clashes ? "tag:" : "", tag, NULL);
+    text_csv_cell(out, ",", name);
+}
+
 answer *wide_csv_answer(request *asked, selection chosen)
 {
     table *rows = g_new(table, 1);
@@ -118,7 +126,7 @@ answer *wide_csv_answer(request *asked, selection chosen)
     text_add(reply->body, "run,step,wall_time");
     for (size_t i = 0; i < tags->len; i++) {
         g_hash_table_insert(rows->column_by_tag, tags->pdata[i], GSIZE_TO_POINTER(i));
-        text_csv_cell(reply->body, ",", tags->pdata[i]);
+        write_column_name(reply->body, tags->pdata[i]);
     }
     text_add(reply->body, "\n");
     return reply;

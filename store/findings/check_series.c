@@ -46,8 +46,7 @@ static bool has_non_finite(const point_stats *stats)
 /* Superseded points do not count: resuming from before a divergence cures it. */
 static bool find_non_finite(const segment *part, point *found)
 {
-    g_autoptr(view) served = view_new();
-    view_add_segment(served, part, &(view_window){INT64_MIN, INT64_MAX, 0, UINT64_MAX, false});
+    g_autoptr(view) served = view_of_segment(part);
     point_block block;
     for (size_t p = 0; p < served->pieces->len; p++) {
         if (!has_non_finite(&view_piece(served, p)->chunk->stats))
@@ -113,8 +112,10 @@ static void report_superseded(GPtrArray *findings, const run *checked, evidence 
                "these are separate experiments, give each a folder of its own.";
     g_autofree char *tags = take_tag_list(found);
     findings_add(findings, &what,
-                 "Run \"%s\" was restarted: %" PRIu64 " points of %s are superseded by %s.",
-                 checked->name, found->points, tags, found->first->superseded_by->path);
+                 "Run \"%s\" was restarted: %" PRIu64 " points of %s are superseded by %s%s.",
+                 checked->name, found->points, tags,
+                 checked->sources->len > 2 ? "later files, such as " : "",
+                 found->first->superseded_by->path);
 }
 
 static void report_constant_step(GPtrArray *findings, const run *checked, evidence *found)

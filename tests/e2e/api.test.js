@@ -134,11 +134,11 @@ test("wide CSV has a column for each tag, and loses no repeated step", async (t)
       ],
       z: [[2, 5]],
     },
-    b: { y: [[1, 7]] },
+    b: { step: [[1, 7]] },
   });
   assert.equal(
     await server.text("scalars", { format: "csv", layout: "wide" }),
-    "run,step,wall_time,x,y,z\na,1,1002.0,10.0,,\na,2,1003.0,20.0,,5.0\na,2,1003.0,21.0,,\nb,1,1002.0,,7.0,\n",
+    "run,step,wall_time,tag:step,x,z\na,1,1002.0,,10.0,\na,2,1003.0,,20.0,5.0\na,2,1003.0,,21.0,\nb,1,1002.0,7.0,,\n",
   );
 });
 

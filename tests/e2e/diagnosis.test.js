@@ -116,6 +116,7 @@ const CASES = [
     /offset \d+; 12 bytes/,
     (d) => void writeRun(d, "a", losses([0]), text("not a record")),
   ],
+  ["corrupt_records warning", /12 bytes/, (d) => void writeRun(d, "a", text("not a record"))],
   [
     "incomplete_tail warning",
     /half a record/,

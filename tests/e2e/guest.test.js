@@ -77,7 +77,10 @@ test("100,000 unrelated files cost no stat and no idle time", NEEDS_PLAIN_BUILD,
       .reduce((sum, line) => sum + Number.parseInt(line, 10), 0);
   await sleep(500);
   const before = nanoseconds();
-  await sleep(4000);
+  for (const n of range(1, 20)) {
+    fs.writeFileSync(join(logdir, `run1/checkpoint${n}.png`), "");
+    await sleep(200);
+  }
   assert.ok(nanoseconds() - before < 0.005 * 4e9, `${nanoseconds() - before} ns of CPU`);
   const stats = fs.readFileSync(join(faults, "stats"), "utf8");
   assert.match(stats, /tfevents/);
@@ -122,6 +125,22 @@ test("a deleted run's memory is freed", NEEDS_PLAIN_BUILD, async (t) => {
     assert.ok(server.megabytes() < full - 20, `${server.megabytes()} of ${full} MB`),
   );
 });
+
+test(
+  "an aggregate too large to hold is refused, and works in buckets",
+  NEEDS_PLAIN_BUILD,
+  async (t) => {
+    const logdir = temporaryFolder();
+    writeMillions(logdir);
+    fs.cpSync(join(logdir, "big"), join(logdir, "copy"), { recursive: true });
+    const server = await serve(t, logdir);
+    assert.match(
+      (await (await server.fetch("aggregate")).json()).error,
+      /over 5000000 points.*use buckets/,
+    );
+    assert.deepEqual((await server.json("aggregate", { buckets: 2 })).series[0].count, [2, 2]);
+  },
+);
 
 test("a client that stops reading an export holds neither memory nor the store", async (t) => {
   const logdir = temporaryFolder();

@@ -49,6 +49,7 @@ test("TensorBoard's routes have its shapes and status codes", async (t) => {
   ])
     assert.equal((await server.fetch(`${SCALARS}/${route}`, parameters)).status, status);
 
+  write(logdir, `a/${FILE}`, header(2));
   write(logdir, `earliest/${FILE}`, header(1));
   await eventually(async () =>
     assert.deepEqual(await server.json("/data/runs"), ["z", "a", "earliest"]),
@@ -86,11 +87,39 @@ test("one connection carries gzip, plain and not-modified answers", async (t) =>
   assert.equal(sockets.size, 1);
 });
 
+test("no ETag outlives the answer that it came with, however writes and reads interleave", async (t) => {
+  const logdir = temporaryFolder();
+  const path = writeRun(
+    logdir,
+    "a",
+    range(1, 20_000).map((n) => scalar(`other${n}`, 0, 0)),
+  );
+  const server = await serve(t, logdir);
+  const counts = new Map();
+  for (const n of range(1, 120)) {
+    append(path, scalar("k", n, 0), scalar(`k${n}`, 0, 0));
+    const response = await server.fetch("summary", { tag_regex: "^k" });
+    const [etag, { series }] = [response.headers.get("etag"), await response.json()];
+    await eventually(async () => assert.equal((await server.json("status")).series, 20_001 + n));
+    const again = await server.fetch(
+      "summary",
+      { tag_regex: "^k" },
+      { headers: { "if-none-match": etag, "cache-control": "max-age=9" } },
+    );
+    counts.set(n, again.status === 304 ? series.length : (await again.json()).series.length);
+  }
+  assert.deepEqual([...counts.values()], range(2, 121));
+});
+
 async function serveStuck(t) {
   const [logdir, faults] = [temporaryFolder(), temporaryFolder()];
   writeRun(logdir, "a", losses([0]));
   writeFileSync(join(faults, "hang"), "1");
-  return [await serve(t, logdir, { env: withFaults(faults) }), () => rmSync(join(faults, "hang"))];
+  return [
+    await serve(t, logdir, { env: withFaults(faults) }),
+    () => rmSync(join(faults, "hang")),
+    logdir,
+  ];
 }
 
 test("data routes wait for the first load; status, diagnosis and partial=1 do not", async (t) => {
@@ -107,8 +136,11 @@ test(
   "a stuck load answers 503, and does not prevent a clean stop",
   NEEDS_PLAIN_BUILD,
   async (t) => {
-    const [server] = await serveStuck(t);
-    const response = await server.fetch("/data/runs");
+    const [server, , logdir] = await serveStuck(t);
+    let runs = 0;
+    const arrivals = setInterval(() => writeRun(logdir, `later${runs++}`), 2000);
+    t.after(() => clearInterval(arrivals));
+    const response = await server.fetch("/data/runs", {}, { signal: AbortSignal.timeout(90_000) });
     assert.equal(response.status, 503);
     assert.match((await response.json()).error, /stuck for 30 s .* not answering/);
     await server.stop();

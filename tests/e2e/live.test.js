@@ -129,12 +129,23 @@ for (const mode of ["inotify", "polling"]) {
 
     test("a hole is filled in while the file grows", async (t) => {
       const logdir = temporaryFolder();
-      const [before, hole] = [range(0, 200), [201]].map((steps) => Buffer.concat(losses(steps)));
-      const path = writeRun(logdir, "a", before, Buffer.alloc(hole.length), losses([202]));
+      const start = Buffer.concat([header(), ...losses(range(0, 200))]);
+      const hole = Buffer.concat([
+        tensor("x".repeat(300_000), 0, 0, 0, plugin("images")),
+        ...losses([201]),
+      ]);
+      const laterDamage = range(202, 209).flatMap((step) => [...losses([step]), Buffer.alloc(9)]);
+      const path = write(
+        logdir,
+        `a/${FILE}`,
+        start,
+        Buffer.from(hole).fill(0, 200_000),
+        laterDamage,
+      );
       const server = await serve(t, logdir, { flags });
       await server.expectFindings("corrupt_records");
-      overwrite(path, Buffer.concat(losses([201, 202, 203])), header().length + before.length);
-      await server.expectValues({ "a loss": range(0, 203) });
+      overwrite(path, Buffer.concat([hole, ...laterDamage, ...losses([210])]), start.length);
+      await server.expectValues({ "a loss": range(0, 210) });
     });
 
     test("damage costs only the damaged records, and is reported", async (t) => {
@@ -236,21 +247,52 @@ for (const mode of ["inotify", "polling"]) {
       await server.expectValues({ "a loss": [0.1, 0.2, 0.5], "a other": [1] });
       const fresh = await serve(t, logdir);
       assert.deepEqual(await fresh.column("value"), await server.column("value"));
+      const second = join(logdir, "a/events.out.tfevents.2");
+      const longer = write(
+        logdir,
+        "a/.copy",
+        fs.readFileSync(second),
+        range(6, 20_000).map((step) => tensor("loss", step, 1, 2002)),
+      );
+      fs.renameSync(longer, second);
+      for (let points = 4; points === 4; ) {
+        ({ points } = await server.json("status"));
+        assert.ok(points >= 4, "no flicker when the file is replaced");
+      }
       fs.rmSync(first);
       await server.expectValues({ "a other": [1] });
     });
   });
 }
 
+const UNPRIVILEGED = process.getuid()
+  ? []
+  : ["setpriv", "--bounding-set=-dac_override,-dac_read_search"];
+
+test("loaded data outlives a read error behind a link", async (t) => {
+  const [logdir, mount] = [temporaryFolder(), temporaryFolder()];
+  const server = await serve(t, logdir, {
+    wrapper: UNPRIVILEGED,
+    flags: ["--reload_interval", "0.03"],
+  });
+  writeRun(logdir, "near", losses([0]));
+  await server.expectValues({ "near loss": [0] });
+  writeRun(mount, "far", losses([1]));
+  fs.symlinkSync(join(mount, "far"), join(logdir, "far"));
+  await server.expectValues({ "near loss": [0], "far loss": [1] });
+  fs.chmodSync(mount, 0);
+  await eventually(async () => assert.match(await server.text("diagnosis"), /Permission denied/));
+  assert.deepEqual(await server.column("value"), { "near loss": [0], "far loss": [1] });
+  fs.chmodSync(mount, 0o755);
+  await server.expectFindings();
+});
+
 test("an unreadable folder is reported, and the rest loads", async (t) => {
   const logdir = temporaryFolder();
   writeRun(logdir, "open", losses([1]));
   writeRun(logdir, "private", losses([2]));
   fs.chmodSync(join(logdir, "private"), 0);
-  const wrapper = process.getuid()
-    ? []
-    : ["setpriv", "--bounding-set=-dac_override,-dac_read_search"];
-  const server = await serve(t, logdir, { wrapper });
+  const server = await serve(t, logdir, { wrapper: UNPRIVILEGED });
   await server.expectValues({ "open loss": [1] });
   const [{ message }] = await server.expectFindings("unreadable");
   assert.match(message, /private: Permission denied \(owner uid \d+, mode 000\)/);

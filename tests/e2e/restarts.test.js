@@ -95,6 +95,7 @@ test("SessionLog.START cuts every tag, in its own file and in ended ones", async
   await server.expectValues({ "a loss": [0, 1, 2, 3, 4, B + 5, B + 6], "a other": [1, 4] });
   const second = write(logdir, "a/events.out.tfevents.2", header(2000), restart(2, 2001));
   await server.expectValues({ "a loss": [0, 1], "a other": [1] });
+  assert.equal((await server.json("runs")).runs[0].last_step, 1);
   assert.match(
     (await server.expectFindings("superseded"))[0].message,
     /7 points .* by .*tfevents\.2/,

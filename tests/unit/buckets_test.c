@@ -71,8 +71,7 @@ Test(buckets, equal_a_naive_computation)
         g_autoptr(GArray) points = random_points(random);
         segment *stored = segment_new();
         segment_append(stored, &g_array_index(points, point, 0), points->len);
-        g_autoptr(view) seen = view_new();
-        view_add_segment(seen, stored, &(view_window){INT64_MIN, INT64_MAX, 0, UINT64_MAX, false});
+        g_autoptr(view) seen = view_of_segment(stored);
         segment_free(stored);
 
         bool by_time = round % 3 == 0;

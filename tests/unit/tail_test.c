@@ -31,8 +31,7 @@ static void apply(outcome *result, source_update *update)
     result->facts = update->facts;
     for (size_t i = 0; i < update->segments->len; i++) {
         const segment *part = g_array_index(update->segments, tagged_segment, i).points;
-        g_autoptr(view) seen = view_new();
-        view_add_segment(seen, part, &(view_window){INT64_MIN, INT64_MAX, 0, UINT64_MAX, true});
+        g_autoptr(view) seen = view_of_segment(part);
         view_reader reader = {.view = seen};
         for (point next; view_reader_peek(&reader, &next); reader.index++) {
             cr_assert_eq(next.value, (double)next.step);
