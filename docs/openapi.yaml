@@ -77,7 +77,7 @@ paths:
               schema:
                 type: object
                 required: [loading, runs, series, points, bytes_loaded, bytes_total, host, logdir, version]
-                properties: { loading: *flag, runs: *integer, series: *integer, points: *integer, bytes_loaded: *integer, bytes_total: *integer, memory_bytes: *integer, host: *text, logdir: *text, version: *text }
+                properties: { loading: *flag, runs: *integer, series: *integer, points: *integer, bytes_loaded: *integer, bytes_total: *integer, memory_bytes: *integer, host: *text, logdir: *text, title: *text, version: *text }
 
   /api/v1/diagnosis:
     parameters: [*partial, { name: run, in: query, schema: *text, description: Only this run's findings. }]

@@ -12,6 +12,7 @@ enum {
     SHORT_APPEND_BYTES = 256 << 10,
     IDLE_SECONDS = 600,
     EAGER_QUEUE_LENGTH = 4,
+    HEAP_HEADROOM_BYTES = 768 << 10,
 };
 
 typedef struct {
@@ -79,6 +80,9 @@ static void read_in_pool(void *item, void *context)
 {
     followed *file = item;
     follower *files = context;
+    /* glibc extends a thread's heap with one system call for each page. This makes it one for each
+     * file, which is a tenth of the time to load a sweep. */
+    g_free(g_malloc(HEAP_HEADROOM_BYTES));
     read_file(files, file, UINT64_MAX);
     g_async_queue_push(files->finished, file);
     eventfd_write(files->wake, 1);
@@ -152,7 +156,7 @@ static void send_to_pool(follower *files, followed *file)
 static followed *follow(follower *files, const folder *place, const found_log *log)
 {
     char *run = name_from_path(log->run);
-    if (files->options->wants_run && !files->options->wants_run(files->options->context, run)) {
+    if (files->options->wants_run && !files->options->wants_run(files->options->filter, run)) {
         g_ref_string_release(run);
         return NULL;
     }
@@ -335,6 +339,11 @@ void follower_read(follower *files)
 bool follower_has_backlog(const follower *files)
 {
     return g_thread_pool_unprocessed(files->pool) > 0;
+}
+
+bool follower_is_empty(const follower *files)
+{
+    return g_hash_table_size(files->file_by_path) == 0;
 }
 
 bool follower_has_changes(const follower *files)

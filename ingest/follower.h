@@ -21,6 +21,7 @@ void follower_read(follower *files);
 /* Whether files are waiting for a thread of the pool. */
 bool follower_has_backlog(const follower *files);
 
+bool follower_is_empty(const follower *files);
 bool follower_has_changes(const follower *files);
 /* Call between store_begin and store_commit. Returns whether any points were dropped. */
 bool follower_publish(follower *files, store *data);

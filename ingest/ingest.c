@@ -3,6 +3,7 @@
 
 #include "ingest/follower.h"
 #include "store/commit.h"
+#include "store/findings/finding.h"
 
 #include <malloc.h>
 #include <poll.h>
@@ -31,6 +32,17 @@ struct ingest {
     bool loaded;
     int64_t next_poll, next_thorough_poll, next_trim;
 };
+
+static void explain_filter(const ingest *loader, GPtrArray *findings)
+{
+    if (!loader->options.filter_flags || !follower_is_empty(loader->files))
+        return;
+    finding what = {"no_event_files", SEVERITY_ERROR, .cause = 1,
+                    .fix =
+                        "A glob is matched against a run's whole name, such as `sweep/lr0.1`, and "
+                        "each folder above it. Quote it, so that the shell leaves it alone."};
+    findings_add(findings, &what, "No run passes %s.", loader->options.filter_flags);
+}
 
 static void commit(ingest *loader, GPtrArray *findings)
 {
@@ -98,6 +110,8 @@ static void *run(void *context)
         tree_drain_events(loader->folders);
         run_timers(loader);
         GPtrArray *findings = tree_refresh(loader->folders);
+        if (findings)
+            explain_filter(loader, findings);
         follower_read(loader->files);
         commit(loader, findings);
         if (loader->loaded && loader->options.reload_interval == 0)

@@ -10,7 +10,9 @@ typedef struct {
     bool use_inotify;
     uint64_t largest_record;
     /* Optional. Runs that it refuses are not read. */
-    bool (*wants_run)(void *context, const char *run);
+    bool (*wants_run)(void *filter, const char *run);
+    void *filter;
+    const char *filter_flags; /* To blame if it refuses every run; may be NULL. */
     /* Optional. Called on the ingest thread after each commit. */
     void (*committed)(void *context);
     void *context;

@@ -132,6 +132,15 @@ view *view_filter(const view *seen, bool superseded)
     return kept;
 }
 
+static view *view_of_points(const GArray *points)
+{
+    segment *packed = segment_new();
+    segment_append(packed, (const point *)(void *)points->data, points->len);
+    view *made = view_of_segment(packed);
+    segment_free(packed);
+    return made;
+}
+
 static int by_step(const void *a, const void *b)
 {
     int64_t left = ((const point *)a)->step, right = ((const point *)b)->step;
@@ -152,11 +161,31 @@ view *view_sort_by_step(const view *seen)
         g_array_append_val(points, next);
     g_array_sort(points, by_step);
 
-    segment *packed = segment_new();
-    segment_append(packed, &g_array_index(points, point, 0), points->len);
-    view *sorted = view_of_segment(packed);
-    segment_free(packed);
-    return sorted;
+    return view_of_points(points);
+}
+
+view *view_thin(const view *seen, uint64_t most)
+{
+    most = MIN(most, seen->count);
+    g_autoptr(GArray) points = g_array_sized_new(false, false, sizeof(point), (guint)most);
+    point_block block;
+    uint64_t first = 0;
+    for (size_t p = 0; p < seen->pieces->len && points->len < most; p++) {
+        const piece *part = view_piece(seen, p);
+        uint64_t end = first + (uint64_t)(part->to - part->from);
+        for (bool decoded = false; points->len < most; decoded = true) {
+            uint64_t wanted =
+                most == 1 ? seen->count - 1 : points->len * (seen->count - 1) / (most - 1);
+            if (wanted >= end)
+                break;
+            if (!decoded)
+                piece_decode(part, COLUMNS_ALL, &block);
+            point kept = point_block_at(&block, wanted - first);
+            g_array_append_val(points, kept);
+        }
+        first = end;
+    }
+    return view_of_points(points);
 }
 
 point_stats view_stats(const view *seen)

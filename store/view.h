@@ -38,6 +38,9 @@ view *view_of_segment(const segment *part);
 view *view_filter(const view *seen, bool superseded);
 view *view_sort_by_step(const view *seen);
 
+/* A new view of at most `most` evenly spaced points, the last among them. */
+view *view_thin(const view *seen, uint64_t most);
+
 point_stats view_stats(const view *seen);
 
 static inline const piece *view_piece(const view *seen, size_t index)

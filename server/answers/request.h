@@ -13,6 +13,8 @@ typedef struct {
     ingest *loader;     /* NULL in one-shot commands. */
     const char *logdir; /* As given, in UTF-8. */
     const char *resolved_logdir;
+    const char *window_title, *path_prefix; /* Empty if not given. */
+    uint64_t most_samples[KIND_COUNT];      /* On TensorBoard's routes; 0 for all. */
     char instance[17]; /* Random: tells this process's versions from another's. */
 } site;
 

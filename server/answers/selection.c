@@ -152,6 +152,16 @@ GArray *selection_list_runs(request *asked)
     return g_array_set_size(runs, kept);
 }
 
+view *selection_view(const selection *chosen, size_t index)
+{
+    g_autoptr(view) seen = store_view(chosen->data, chosen->series->pdata[index], &chosen->filter);
+    if (!chosen->most_points || seen->count <= chosen->most_points)
+        return g_steal_pointer(&seen);
+    view *thinned = view_thin(seen, chosen->most_points);
+    thinned->superseded = seen->superseded;
+    return thinned;
+}
+
 uint64_t selection_count_superseded(const selection *chosen)
 {
     uint64_t total = 0;

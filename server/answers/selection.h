@@ -13,6 +13,7 @@ typedef struct {
     point_filter filter;
     uint64_t version;       /* Of the latest change to what is selected. */
     uint64_t store_version; /* For answers that also depend on other series. */
+    uint64_t most_points;   /* Views are thinned to this; 0 for all. */
 } selection;
 
 /* Fails the request for an exact name that matches nothing, unless `partial` is set or the
@@ -37,10 +38,7 @@ static inline const series_key *selection_key(const selection *chosen, size_t in
     return series_key_of(chosen->series->pdata[index]);
 }
 
-static inline view *selection_view(const selection *chosen, size_t index)
-{
-    return store_view(chosen->data, chosen->series->pdata[index], &chosen->filter);
-}
+view *selection_view(const selection *chosen, size_t index);
 
 /* Tests names against the request's `run` and `run_regex`, or `tag` and `tag_regex`. */
 typedef struct {

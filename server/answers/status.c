@@ -19,12 +19,12 @@ answer *api_status(request *asked)
     ingest_progress progress = ingest_get_progress(here->loader);
     uint64_t loaded = status.loading ? progress.bytes_read : progress.bytes_total;
     g_autofree char *host = g_utf8_make_valid(g_get_host_name(), -1);
-    return answer_json(
-        json_pack("{sb sI sI sI sI sI sI ss ss ss}", "loading", status.loading, "runs",
-                  (json_int_t)status.runs, "series", (json_int_t)status.series, "points",
-                  (json_int_t)status.points, "bytes_loaded", (json_int_t)loaded, "bytes_total",
-                  (json_int_t)progress.bytes_total, "memory_bytes", (json_int_t)status.bytes,
-                  "host", host, "logdir", here->resolved_logdir, "version", TBSERVE_VERSION));
+    return answer_json(json_pack(
+        "{sb sI sI sI sI sI sI ss ss ss ss}", "loading", status.loading, "runs",
+        (json_int_t)status.runs, "series", (json_int_t)status.series, "points",
+        (json_int_t)status.points, "bytes_loaded", (json_int_t)loaded, "bytes_total",
+        (json_int_t)progress.bytes_total, "memory_bytes", (json_int_t)status.bytes, "host", host,
+        "logdir", here->resolved_logdir, "title", here->window_title, "version", TBSERVE_VERSION));
 }
 
 static json_t *names_to_json(const GPtrArray *names)

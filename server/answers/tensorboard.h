@@ -6,6 +6,8 @@
 
 answer *tensorboard_runs(request *asked);
 answer *tensorboard_environment(request *asked);
+answer *tensorboard_window_properties(request *asked);
+answer *tensorboard_experiments(request *asked);
 answer *tensorboard_logdir(request *asked);
 answer *tensorboard_plugins_listing(request *asked);
 

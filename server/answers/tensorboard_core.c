@@ -25,9 +25,20 @@ answer *tensorboard_runs(request *asked)
 answer *tensorboard_environment(request *asked)
 {
     return answer_json(json_pack("{ss ss ss ss ss si}", "version", "tbserve " TBSERVE_VERSION,
-                                 "data_location", asked->site->logdir, "window_title", "",
-                                 "experiment_name", "", "experiment_description", "",
-                                 "creation_time", 0));
+                                 "data_location", asked->site->logdir, "window_title",
+                                 asked->site->window_title, "experiment_name", "",
+                                 "experiment_description", "", "creation_time", 0));
+}
+
+answer *tensorboard_window_properties(request *asked)
+{
+    return answer_json(json_pack("{ss}", "window_title", asked->site->window_title));
+}
+
+/* Only TensorBoard's former database mode had experiments. */
+answer *tensorboard_experiments(request *asked G_GNUC_UNUSED)
+{
+    return answer_json(json_array());
 }
 
 answer *tensorboard_logdir(request *asked)

@@ -11,11 +11,13 @@ static answer *refuse(unsigned status, const char *message)
     return reply;
 }
 
-static selection select_scalars(store *data, const GPtrArray *runs, const GPtrArray *tags)
+static selection select_scalars(const site *here, const GPtrArray *runs, const GPtrArray *tags)
 {
+    store *data = here->data;
     store_status before = store_get_status(data);
     GPtrArray *listed = store_list_series(data, &(series_query){KIND_SCALARS, runs, tags});
-    return (selection){data, listed, ALL_STEPS, store_version_of(data, listed, before)};
+    return (selection){data, listed, ALL_STEPS, store_version_of(data, listed, before),
+                       .most_points = here->most_samples[KIND_SCALARS]};
 }
 
 static bool write_tag(series_stream *stream, GString *out)
@@ -40,8 +42,7 @@ static bool write_tag(series_stream *stream, GString *out)
 answer *tensorboard_scalar_tags(request *asked)
 {
     static const series_format FORMAT = {TYPE_JSON, write_tag, "}", .names_only = true};
-    return series_stream_answer(asked, select_scalars(asked->site->data, NULL, NULL), &FORMAT, "{",
-                                NULL);
+    return series_stream_answer(asked, select_scalars(asked->site, NULL, NULL), &FORMAT, "{", NULL);
 }
 
 /* Writes one piece as `wall_time,step,value` rows. */
@@ -99,7 +100,7 @@ answer *tensorboard_scalars(request *asked)
     if (!run->len || !tag->len)
         return refuse(400, "Invalid argument: Both run and tag must be specified");
 
-    selection chosen = select_scalars(asked->site->data, run, tag);
+    selection chosen = select_scalars(asked->site, run, tag);
     if (!chosen.series->len) {
         selection_clear(&chosen);
         g_autofree char *message =
@@ -132,6 +133,5 @@ answer *tensorboard_scalars_multirun(request *asked)
         return refuse(400, "Invalid argument: tag must be specified exactly once");
     if (!runs)
         return answer_json(json_object());
-    return series_stream_answer(asked, select_scalars(asked->site->data, runs, tags), &FORMAT, "{",
-                                NULL);
+    return series_stream_answer(asked, select_scalars(asked->site, runs, tags), &FORMAT, "{", NULL);
 }

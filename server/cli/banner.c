@@ -21,7 +21,7 @@ static char *ssh_destination(void)
     return g_strdup_printf("%s@%s", user, host);
 }
 
-void banner_print(const listener *bound, const char *logdir)
+void banner_print(const listener *bound, const site *here)
 {
     g_autofree char *address =
         g_strdup_printf(strchr(bound->address, ':') ? "[%s]" : "%s", bound->address);
@@ -30,8 +30,9 @@ void banner_print(const listener *bound, const char *logdir)
                        : g_str_equal(address, "127.0.0.1") ? "localhost"
                                                            : address;
     g_autofree char *destination = ssh_destination();
-    g_autofree char *shown = terminal_printable(logdir);
-    printf("tbserve " TBSERVE_VERSION " serves %s at http://%s:%d/\n", shown, host, bound->port);
+    g_autofree char *shown = terminal_printable(here->resolved_logdir);
+    printf("tbserve " TBSERVE_VERSION " serves %s at http://%s:%d%s/\n", shown, host, bound->port,
+           here->path_prefix);
     printf("From another machine: ssh -N -L %d:%s:%d %s\n", bound->port, target, bound->port,
            destination);
     if (bound->is_loopback && is_in_container())

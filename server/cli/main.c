@@ -8,7 +8,7 @@ static const struct {
     const char *name;
     int (*run)(char **arguments);
 } COMMANDS[] = {
-    {"serve", command_serve},
+
     {"doctor", command_doctor},
     {"export", command_export},
     {"summary", command_summary},
@@ -26,7 +26,7 @@ int main(int count, char **arguments)
 {
     (void)setlocale(LC_CTYPE, "");
     tune_allocator();
-    if (count < 2 || arguments[1][0] == '-')
+    if (count < 2 || arguments[1][0] == '-' || g_str_equal(arguments[1], "serve"))
         return command_serve(arguments);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         if (g_str_equal(arguments[1], COMMANDS[i].name))

@@ -61,20 +61,14 @@ void query_clear(query *unused)
     session_clear(&unused->opened);
 }
 
-static bool wants_run(void *filter, const char *run)
-{
-    return name_filter_passes(filter, run);
-}
-
 static void load_selected_runs(query *made)
 {
     g_auto(name_filter) runs = name_filter_for_runs(made->asked);
     if (made->asked->error)
         return;
-    made->opened.ingest.wants_run = wants_run;
-    made->opened.ingest.context = &runs;
+    made->opened.only_runs = &runs;
     session_load(&made->opened);
-    made->opened.ingest.wants_run = NULL;
+    made->opened.only_runs = NULL;
 
     /* A name that is unknown, or that the regex excludes, is judged against all the runs. */
     const GPtrArray *names = request_list(made->asked, "run");

@@ -1,7 +1,9 @@
 /* `tbserve serve`. The main thread only waits: for signals, commits and timers. */
 #include "server/cli/banner.h"
 #include "server/cli/commands.h"
-#include "server/cli/session.h"
+#include "server/cli/inspect.h"
+#include "server/cli/notebook.h"
+#include "server/cli/serve_flags.h"
 #include "server/cli/terminal.h"
 #include "server/http/events.h"
 #include "server/http/http.h"
@@ -18,7 +20,6 @@ enum {
     WAKE_SPACING_US = 200000,
     IDLE_WAKE_US = EVENTS_HEARTBEAT_US + G_USEC_PER_SEC,
     STOP_SECONDS = 5,
-    LONGEST_INTERVAL_SECONDS = 365 * 24 * 3600,
 };
 
 #define CLEAR_LINE "\r\033[K"
@@ -115,7 +116,7 @@ static void exit_at_once(int signal_number G_GNUC_UNUSED)
     _exit(EXIT_SUCCESS);
 }
 
-static int serve(session *opened, const listener *bound)
+static int serve(session *opened, const listener *bound, char **arguments)
 {
     gint64 now = g_get_monotonic_time();
     supervisor watch = {opened,
@@ -130,8 +131,10 @@ static int serve(session *opened, const listener *bound)
     opened->site.loader = ingest_start(opened->site.data, &opened->ingest);
     watch.http = http_start(&opened->site, bound->fd);
     if (watch.http) {
-        banner_print(bound, opened->resolved_logdir);
+        char *info_file = notebook_announce(&opened->site, bound->port, arguments);
+        banner_print(bound, &opened->site);
         supervise(&watch);
+        notebook_withdraw(info_file);
         http_stop(watch.http);
     } else {
         terminal_complain("cannot start the HTTP server; check ulimit -n and ulimit -u");
@@ -145,54 +148,19 @@ static int serve(session *opened, const listener *bound)
 
 int command_serve(char **arguments)
 {
-    g_autofree char *host = NULL, *port_text = NULL;
-    gboolean bind_all = false, poll_only = false;
-    double interval = 2;
-    const GOptionEntry flags[] = {
-        {"port", 0, 0, G_OPTION_ARG_FILENAME, &port_text,
-         "0 for any (the first free one from 6006)", "PORT"},
-        {"host", 0, 0, G_OPTION_ARG_FILENAME, &host, "The address to listen on (127.0.0.1)",
-         "HOST"},
-        {"bind_all", 0, 0, G_OPTION_ARG_NONE, &bind_all, "Listen on every interface", NULL},
-        {"reload_interval", 0, 0, G_OPTION_ARG_DOUBLE, &interval,
-         "Poll this often where inotify cannot see; 0 loads once (2)", "SECONDS"},
-        {"poll", 0, 0, G_OPTION_ARG_NONE, &poll_only, "Do not use inotify", NULL},
-        {NULL},
-    };
-    const command_help help = {"tbserve",
-                               "Serves a dashboard and an API for TensorBoard logs.\n\n"
-                               "Other commands, each with its own --help:\n"
-                               "  tbserve doctor    Say what is missing or wrong in a logdir\n"
-                               "  tbserve export    Write scalars as CSV or JSON\n"
-                               "  tbserve summary   Print last and best values",
-                               flags};
+    g_auto(serve_flags) flags = {0};
     g_auto(session) opened = {0};
-    if (!session_open(&opened, arguments, &help))
+    bool is_named = arguments[1] && g_str_equal(arguments[1], "serve");
+    if (!serve_flags_parse(&flags, &opened, arguments + is_named))
         return EXIT_USAGE;
-
-    gint64 port = PORT_FIRST_FREE;
-    const char *mistake = NULL;
-    if (port_text && !g_ascii_string_to_signed(port_text, 10, 0, UINT16_MAX, &port, NULL))
-        mistake = "--port must be a number from 0 to 65535";
-    else if (!(interval >= 0 && interval <= LONGEST_INTERVAL_SECONDS))
-        mistake = "--reload_interval must be 0 or more seconds, up to a year";
-    else if (host && bind_all)
-        mistake = "--host and --bind_all exclude each other";
-    if (mistake) {
-        terminal_complain("%s", mistake);
-        return EXIT_USAGE;
-    }
-    opened.ingest.reload_interval = interval;
-    opened.ingest.use_inotify = !poll_only;
+    if (flags.inspect)
+        return inspect_logdir(&opened, flags.inspected_tag);
 
     listener bound;
-    g_autofree char *failure = listen_on(bind_all ? NULL
-                                         : host   ? host
-                                                  : "127.0.0.1",
-                                         (int)port, &bound);
+    g_autofree char *failure = listen_on(flags.host, flags.port, &bound);
     if (failure) {
         terminal_complain("%s", failure);
         return EXIT_FAILURE;
     }
-    return serve(&opened, &bound);
+    return serve(&opened, &bound, arguments + 1);
 }

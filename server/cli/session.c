@@ -1,97 +1,101 @@
 #include "server/cli/session.h"
 
+#include "server/cli/roots.h"
 #include "server/cli/terminal.h"
 #include "store/findings/diagnose.h"
 
-#include <pwd.h>
+#include <fnmatch.h>
 
 enum {
     DEFAULT_RECORD_MB = 512,
     LARGEST_RECORD_MB = 2048,
 };
 
-/* A shell leaves the tilde in --logdir=~/runs alone. */
-static char *expand_home(const char *path)
+/* A glob applies to the runs below a folder that it matches, too. */
+static bool matches_any(char **globs, const char *run)
 {
-    if (path[0] != '~')
-        return g_strdup(path);
-    const char *rest = path + strcspn(path, "/");
-    g_autofree char *user = g_strndup(path + 1, (size_t)(rest - path - 1));
-    const struct passwd *account = *user ? getpwnam(user) : NULL;
-    if (*user && !account)
-        return g_strdup(path);
-    return g_strconcat(account ? account->pw_dir : g_get_home_dir(), rest, NULL);
+    for (; globs && *globs; globs++)
+        if (fnmatch(*globs, run, FNM_LEADING_DIR) == 0)
+            return true;
+    return false;
 }
 
-static char *resolve(const char *logdir)
+static bool wants_run(void *context, const char *run)
 {
-    if (g_str_has_prefix(logdir, "file://"))
-        logdir += strlen("file://");
-    const char *scheme = g_uri_peek_scheme(logdir);
-    if (scheme && g_str_has_prefix(logdir + strlen(scheme), "://"))
-        return g_strdup(logdir);
-    g_autofree char *expanded = expand_home(logdir);
-    /* After a link, ".." means the target's parent, which only the file system knows. */
-    char *real = strstr(expanded, "..") ? realpath(expanded, NULL) : NULL;
-    return real ? real : g_canonicalize_filename(expanded, NULL);
+    const session *opened = context;
+    return (!opened->include || matches_any(opened->include, run)) &&
+           !matches_any(opened->exclude, run) &&
+           (!opened->only_runs || name_filter_passes(opened->only_runs, run));
 }
 
-static void clear_root(void *root)
+static bool set_up(session *opened, const char *logdir, const char *spec)
 {
-    g_free(((logdir_root *)root)->path);
-    g_free(((logdir_root *)root)->label);
-}
-
-static void set_up(session *opened, const char *logdir)
-{
-    logdir_root root = {.path = resolve(logdir)};
-    opened->roots = g_array_new(false, false, sizeof root);
-    g_array_set_clear_func(opened->roots, clear_root);
-    g_array_append_val(opened->roots, root);
+    opened->roots = logdir ? roots_from_logdir(logdir) : roots_from_spec(spec);
+    if (!opened->roots)
+        return false;
     opened->ingest.roots = opened->roots;
-    opened->site.logdir = opened->logdir = g_utf8_make_valid(logdir, -1);
-    opened->site.resolved_logdir = opened->resolved_logdir = g_utf8_make_valid(root.path, -1);
+    opened->ingest.wants_run = wants_run;
+    opened->ingest.filter = opened;
+    opened->ingest.filter_flags =
+        opened->include || opened->exclude ? "--include and --exclude" : NULL;
+    opened->site.logdir = opened->logdir = g_utf8_make_valid(logdir ? logdir : spec, -1);
+    opened->site.resolved_logdir = opened->resolved_logdir =
+        g_utf8_make_valid(logdir ? g_array_index(opened->roots, logdir_root, 0).path : spec, -1);
+    opened->site.window_title = opened->site.path_prefix = "";
     opened->site.data = store_new(opened->supersede);
     g_snprintf(opened->site.instance, sizeof opened->site.instance, "%08x%08x", g_random_int(),
                g_random_int());
+    return true;
+}
+
+static bool parse(char **arguments, const command_help *command, const GOptionEntry *shared)
+{
+    g_set_prgname(command->name);
+    g_autoptr(GOptionContext) parser = g_option_context_new("--logdir DIR");
+    g_option_context_set_summary(parser, command->summary);
+    g_option_context_add_main_entries(parser, shared, NULL);
+    g_option_context_add_main_entries(parser, command->flags, NULL);
+
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) rest = g_strdupv(arguments);
+    if (!g_option_context_parse_strv(parser, &rest, &error))
+        terminal_complain("%s; see %s --help", error->message, command->name);
+    else if (rest[1])
+        terminal_complain("unexpected argument \"%s\"; --logdir takes one folder, and finds all "
+                          "the runs below it",
+                          rest[1]);
+    return !error && !rest[1];
 }
 
 bool session_open(session *opened, char **arguments, const command_help *command)
 {
-    g_autofree char *logdir = NULL, *purge = NULL;
+    g_autofree char *logdir = NULL, *spec = NULL, *purge = NULL;
     int record_mb = DEFAULT_RECORD_MB;
     gboolean version = false;
-    const GOptionEntry first_flags[] = {
+    const GOptionEntry shared[] = {
         {"logdir", 0, 0, G_OPTION_ARG_FILENAME, &logdir, "A folder of runs, or one event file",
          "DIR"},
-        {NULL},
-    };
-    const GOptionEntry last_flags[] = {
+        {"event_file", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &logdir},
+        {"logdir_spec", 0, 0, G_OPTION_ARG_FILENAME, &spec, "Several folders", "NAME:DIR,NAME:DIR"},
+        {"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &opened->include,
+         "Load only such runs; may be repeated", "GLOB"},
+        {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &opened->exclude,
+         "Do not load such runs; may be repeated", "GLOB"},
         {"purge_orphaned_data", 0, 0, G_OPTION_ARG_FILENAME, &purge,
          "Leave out points that a restart superseded (true)", "true|false"},
         {"max_record_mb", 0, 0, G_OPTION_ARG_INT, &record_mb, "Skip larger records (512)", "MB"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
         {NULL},
     };
-    g_set_prgname(command->name);
-    g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
-    g_option_context_set_summary(parser, command->summary);
-    g_option_context_add_main_entries(parser, first_flags, NULL);
-    g_option_context_add_main_entries(parser, command->flags, NULL);
-    g_option_context_add_main_entries(parser, last_flags, NULL);
-
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) rest = g_strdupv(arguments);
-    if (!g_option_context_parse_strv(parser, &rest, &error)) {
-        terminal_complain("%s; see %s --help", error->message, command->name);
-    } else if (version) {
+    if (!parse(arguments, command, shared))
+        return false;
+    if (version) {
         puts("tbserve " TBSERVE_VERSION);
         exit(EXIT_SUCCESS);
-    } else if (rest[1]) {
-        terminal_complain("unexpected argument \"%s\"; --logdir takes one folder, and finds all "
-                          "the runs below it",
-                          rest[1]);
-    } else if (!logdir || !*logdir) {
+    }
+    if (logdir && spec) {
+        terminal_complain("--logdir and --logdir_spec exclude each other");
+    } else if (!(logdir && *logdir) && !(spec && *spec)) {
         terminal_complain("--logdir is required; see %s --help", command->name);
     } else if (purge && g_ascii_strcasecmp(purge, "true") && g_ascii_strcasecmp(purge, "false")) {
         terminal_complain("--purge_orphaned_data must be true or false, not \"%s\"", purge);
@@ -100,8 +104,7 @@ bool session_open(session *opened, char **arguments, const command_help *command
     } else {
         opened->supersede = !purge || g_ascii_strcasecmp(purge, "true") == 0;
         opened->ingest.largest_record = (uint64_t)record_mb << 20;
-        set_up(opened, logdir);
-        return true;
+        return set_up(opened, logdir, spec);
     }
     return false;
 }
@@ -110,6 +113,8 @@ void session_clear(session *unused)
 {
     g_clear_pointer(&unused->site.data, store_free);
     g_clear_pointer(&unused->roots, g_array_unref);
+    g_strfreev(unused->include);
+    g_strfreev(unused->exclude);
     g_free(unused->logdir);
     g_free(unused->resolved_logdir);
 }

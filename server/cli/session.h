@@ -1,20 +1,24 @@
 /* What every command starts from: the flags they share, and a store to load the logdir into. */
 #pragma once
 
-#include "server/answers/request.h"
+#include "server/answers/selection.h"
 
 typedef struct {
     site site;
     ingest_options ingest;
     GArray *roots;
     char *logdir, *resolved_logdir;
+    char **include, **exclude;
+    const name_filter *only_runs; /* May be set, to load no others. */
     bool supersede;
 } session;
 
 typedef struct {
     const char *name, *summary;
-    const GOptionEntry *flags; /* Beside the shared ones. Text flags use G_OPTION_ARG_FILENAME, */
-} command_help;                /* which takes any bytes in any locale. */
+    /* Beside the shared ones. Text flags use G_OPTION_ARG_FILENAME, which takes any bytes in any
+     * locale. */
+    const GOptionEntry *flags;
+} command_help;
 
 /* Parses the command line. Returns false, having said why, if it is wrong. --help and --version
  * print and exit. */

@@ -9,10 +9,6 @@ enum {
     GZIP_WINDOW_BITS = MAX_WBITS + 16,
     MEMORY_LEVEL = 8,
     PART_BYTES = 64 << 10,
-    /* A complete answer is short, and probably bound for a slow tunnel. A long one must keep up
-     * with a notebook on the same machine. */
-    SHORT_LEVEL = 5,
-    LONG_LEVEL = Z_BEST_SPEED,
 };
 
 typedef struct {
@@ -54,8 +50,9 @@ answer *gzip_answer(answer *plain)
 {
     compression *job = g_new0(compression, 1);
     job->plain = plain;
-    if (deflateInit2(&job->stream, plain->produce ? LONG_LEVEL : SHORT_LEVEL, Z_DEFLATED,
-                     GZIP_WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+    /* Digits gain little from a longer search, which would take twice the time. */
+    if (deflateInit2(&job->stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
         g_error("out of memory");
     return answer_streamed(plain->content_type, produce, job, free_compression);
 }

@@ -121,6 +121,19 @@ static enum MHD_Result dispatch(http_server *server, struct MHD_Connection *conn
     return respond_with_answer(connection, server->site, found->answer(asked), is_get, NULL);
 }
 
+/* Returns what follows --path_prefix and any /experiment/<id>, or NULL if it lies outside. */
+static const char *route_path(const char *path, const char *prefix)
+{
+    if (!g_str_has_prefix(path, prefix))
+        return NULL;
+    path += strlen(prefix);
+    if (g_str_has_prefix(path, "/experiment/")) {
+        path += strlen("/experiment/");
+        path += strcspn(path, "/");
+    }
+    return !*path || *path == '/' ? path : NULL;
+}
+
 static enum MHD_Result handle(void *context, struct MHD_Connection *connection, const char *path,
                               const char *method, const char *version G_GNUC_UNUSED,
                               const char *upload, size_t *upload_size, void **state)
@@ -145,7 +158,13 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
         else
             form_read(current->asked, connection, current->body);
     }
-    return dispatch(server, connection, path, method, current->asked);
+    const char *inner = route_path(path, server->site->path_prefix);
+    if (inner && !*inner)
+        return respond_with_slash_added(connection, path);
+    if (!inner)
+        request_fail(current->asked, MHD_HTTP_NOT_FOUND, "Everything is served under %s/.",
+                     server->site->path_prefix);
+    return dispatch(server, connection, inner ? inner : "", method, current->asked);
 }
 
 http_server *http_start(const site *here, int listening_fd)

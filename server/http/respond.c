@@ -147,6 +147,16 @@ enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const sit
     return respond_with(connection, head.status, head.content_type, response);
 }
 
+enum MHD_Result respond_with_slash_added(struct MHD_Connection *connection, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    g_autofree char *name = g_uri_escape_string(slash ? slash + 1 : ".", NULL, false);
+    g_autofree char *location = g_strconcat(name, "/", NULL);
+    struct MHD_Response *response = make_response(answer_new(TYPE_TEXT));
+    add_header_if(response, true, MHD_HTTP_HEADER_LOCATION, location);
+    return respond_with(connection, MHD_HTTP_FOUND, TYPE_TEXT, response);
+}
+
 enum MHD_Result respond_with_asset(struct MHD_Connection *connection, const asset *file)
 {
     size_t size = (size_t)(file->gzipped_end - file->gzipped);

@@ -11,6 +11,9 @@
 enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const site *here,
                                     answer *reply, bool cacheable, const char *allow);
 
+/* Redirects to the folder of that name, where the page's relative URLs work. */
+enum MHD_Result respond_with_slash_added(struct MHD_Connection *connection, const char *path);
+
 enum MHD_Result respond_with_asset(struct MHD_Connection *connection, const asset *file);
 
 /* Adds the headers that every response has, queues it, and releases it. */

@@ -22,6 +22,9 @@ static const route ROUTES[] = {
 
     {"/data/runs", tensorboard_runs, DATA},
     {"/data/environment", tensorboard_environment, ROUTE_GET},
+    {"/data/window_properties", tensorboard_window_properties, ROUTE_GET},
+    {"/data/experiments", tensorboard_experiments, ROUTE_GET},
+    {"/data/experiment_runs", tensorboard_experiments, ROUTE_GET},
     {"/data/logdir", tensorboard_logdir, ROUTE_GET},
     {"/data/plugins_listing", tensorboard_plugins_listing, DATA},
     {"/data/plugin/scalars/tags", tensorboard_scalar_tags, DATA},

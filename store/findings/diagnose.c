@@ -46,8 +46,12 @@ static GHashTable *parents_of_data(const store *data)
         if (!has_data(&found))
             continue;
         g_hash_table_add(parents, g_strdup("."));
-        for (const char *slash = child->name; (slash = strchr(slash, '/')); slash++)
-            g_hash_table_add(parents, g_strndup(child->name, (size_t)(slash - child->name)));
+        for (const char *slash = child->name; (slash = strchr(slash, '/')); slash++) {
+            int length = (int)(slash - child->name);
+            g_hash_table_add(parents, g_strndup(child->name, (size_t)length));
+            g_hash_table_add(parents,
+                             g_strdup_printf("%.*s/.", length, child->name)); /* A named root. */
+        }
     }
     return parents;
 }

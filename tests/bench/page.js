@@ -3,7 +3,7 @@ import { launch } from "../support/browser.js";
 
 const [url, ...flags] = process.argv.slice(2);
 const browser = await launch();
-const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, bypassCSP: true });
 const network = await page.context().newCDPSession(page);
 await network.send("Network.enable");
 await network.send("Network.emulateNetworkConditions", {

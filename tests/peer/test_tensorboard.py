@@ -84,7 +84,8 @@ class Routes(unittest.TestCase):
 
         wait_until(has_loaded, pause=0.3, seconds=60)
         wait_until(lambda: theirs.json("/data/runs") == ours.json("/data/runs"), 0.3, 20)
-        self.assertEqual(ours.json("/data/logdir"), theirs.json("/data/logdir"))
+        for route in ("logdir", "window_properties", "experiments", "experiment_runs"):
+            self.assertEqual(*(s.json(f"/experiment/1/data/{route}") for s in (ours, theirs)))
         listing = ours.json("/data/plugins_listing")
         self.assertEqual(listing["scalars"], theirs.json("/data/plugins_listing")["scalars"])
         environments = [server.json("/data/environment") for server in (ours, theirs)]

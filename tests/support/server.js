@@ -17,16 +17,17 @@ export const NEEDS_PLAIN_BUILD = {
   skip: BUILD.endsWith("sanitized") && "the sanitizers distort memory and CPU time",
 };
 
+const scratch = mkdtempSync(join(tmpdir(), "tbserve-test-"));
+chmodSync(scratch, 0o755);
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 const ENVIRONMENT = {
   ...process.env,
+  TMPDIR: scratch,
   G_SLICE: "always-malloc",
   G_DEBUG: "fatal-criticals",
   ASAN_OPTIONS: "verify_asan_link_order=0",
 };
-
-const scratch = mkdtempSync(join(tmpdir(), "tbserve-test-"));
-chmodSync(scratch, 0o755);
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 /** A new empty folder, with no siblings. */
 export const temporaryFolder = () => mkdtempSync(join(mkdtempSync(join(scratch, "t")), "logs"));
@@ -132,12 +133,19 @@ class Server {
 
 /** Serves until the test ends. `wrapper` is a command to run the binary through. */
 export async function serve(test, logdir, { flags = [], env = {}, wrapper = [], port = 0 } = {}) {
-  const [program, ...rest] = [...wrapper, BINARY, "--logdir", logdir, "--port", port, ...flags];
+  const [program, ...rest] = [
+    ...wrapper,
+    BINARY,
+    ...(logdir ? ["--logdir", logdir] : []),
+    "--port",
+    port,
+    ...flags,
+  ];
   const server = new Server(spawn(program, rest.map(String), { env: { ...ENVIRONMENT, ...env } }));
   test.after(() => server.stop());
   server.port = await eventually(() => {
     assert.match(server.stdout, /ssh/, server.stderr);
-    return server.stdout.match(/:(\d+)\/\n/)[1];
+    return server.stdout.match(/-L (\d+):/)[1];
   });
   server.url = `http://127.0.0.1:${server.port}`;
   return server;

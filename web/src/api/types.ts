@@ -6,6 +6,7 @@ export type Float = number | string;
 export interface Status {
   host: string;
   logdir: string;
+  title: string;
   loading: boolean;
 }
 

@@ -19,10 +19,10 @@ function Activity() {
 }
 
 export function Header({ toggleRuns }: { toggleRuns: () => void }) {
-  const { host, logdir } = status.value ?? {};
+  const { host, logdir, title } = status.value ?? {};
   useEffect(() => {
-    if (logdir) document.title = `${logdir.split("/").at(-1)} · ${host} · tbserve`;
-  }, [host, logdir]);
+    if (logdir) document.title = title || `${logdir.split("/").at(-1)} · ${host} · tbserve`;
+  }, [host, logdir, title]);
   const found = findings.value ?? [];
   return (
     <header class="top">
