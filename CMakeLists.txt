@@ -13,9 +13,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET
-  glib-2.0>=2.68 libmicrohttpd jansson libprotobuf-c zlib libpcre2-8)
+  glib-2.0>=2.68 libmicrohttpd jansson libprotobuf-c zlib libpcre2-8 libcmark-gfm)
 find_library(CSV_LIBRARY csv REQUIRED)
-find_library(MARKDOWN_LIBRARY cmark-gfm REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE TBSERVE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-missing-field-initializers)
@@ -42,7 +41,7 @@ endfunction()
 
 add_layer(store PkgConfig::LIBS Threads::Threads m)
 add_layer(ingest store proto)
-add_layer(server ingest ${CSV_LIBRARY} ${MARKDOWN_LIBRARY})
+add_layer(server ingest ${CSV_LIBRARY})
 embed_assets(server server/http/assets.c)
 
 add_executable(tbserve server/cli/main.c)

@@ -8,7 +8,8 @@ RUN scripts/run --version
 FROM debian:12-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libmicrohttpd12 libjansson4 libprotobuf-c1 \
-       libglib2.0-0 libpcre2-8-0 libcsv3 libcmark-gfm0.29.0.gfm.6 zlib1g \
+       libglib2.0-0 libpcre2-8-0 libcsv3 zlib1g \
+       libcmark-gfm0.29.0.gfm.6 libcmark-gfm-extensions0.29.0.gfm.6 \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/build/tbserve /usr/local/bin/
 USER 65534:65534

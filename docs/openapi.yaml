@@ -77,7 +77,7 @@ paths:
               schema:
                 type: object
                 required: [loading, runs, series, points, bytes_loaded, bytes_total, host, logdir, version]
-                properties: { loading: *flag, runs: *integer, series: *integer, points: *integer, bytes_loaded: *integer, bytes_total: *integer, memory_bytes: *integer, host: *text, logdir: *text, title: *text, version: *text }
+                properties: { loading: *flag, kinds: *texts, runs: *integer, series: *integer, points: *integer, bytes_loaded: *integer, bytes_total: *integer, memory_bytes: *integer, host: *text, logdir: *text, title: *text, version: *text }
 
   /api/v1/diagnosis:
     parameters: [*partial, { name: run, in: query, schema: *text, description: Only this run's findings. }]
@@ -249,6 +249,48 @@ paths:
                       required: [group, tag, runs, x, mean, std, min, max, count, non_finite]
                       properties: { group: *text, tag: *text, runs: *integer, points: { type: integer, description: Of its longest run. }, exact: { type: boolean, description: Not in buckets. }, x: *floats, mean: *floats, std: *floats, min: *floats, max: *floats, count: *integers, non_finite: *integers }
     post: { requestBody: *body, responses: *aggregate }
+
+  /api/v1/media:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *step_min, *step_max,
+      { name: kind, in: query, required: true, schema: { enum: [histograms, images, audio, text, pr_curves] } },
+      { name: limit, in: query, schema: *integer, description: "At most this many items of each series, evenly spaced, the last among them." },
+      { name: index, in: query, schema: *integer, description: "Only this item of each series, or its last." }]
+    get:
+      summary: The values that are not scalars.
+      responses: &media
+        default: *error
+        "200":
+          description: How many items each series has, and those asked for.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [series]
+                properties:
+                  series:
+                    type: array
+                    items:
+                      type: object
+                      required: [run, tag, count, items]
+                      properties:
+                        run: *text
+                        tag: *text
+                        count: *integer
+                        items:
+                          type: array
+                          items:
+                            type: object
+                            required: [step, wall_time]
+                            properties: { step: *integer, wall_time: *float, blob_keys: *texts, html: *text, bins: *floats, percentiles: { type: array, items: *floats }, precision: *floats, recall: *floats, thresholds: *floats, true_positives: *floats, false_positives: *floats, true_negatives: *floats, false_negatives: *floats }
+    post: { requestBody: *body, responses: *media }
+
+  /api/v1/blob:
+    parameters: [*partial, { name: blob_key, in: query, required: true, schema: *text, description: From /api/v1/media. }]
+    get:
+      summary: One image or audio clip.
+      responses:
+        default: *error
+        "200": { description: The file as it was logged., content: { "*/*": {} } }
 
   /metrics:
     parameters: [*partial, *run, *run_regex, *tag, *tag_regex,

@@ -25,6 +25,7 @@ static void free_source(void *memory)
 {
     source *unused = memory;
     g_ref_string_release(unused->path);
+    g_clear_pointer(&unused->real_path, g_ref_string_release);
     g_ptr_array_unref(unused->series);
     g_free(unused);
 }
@@ -95,7 +96,7 @@ static series *add_series(store *data, run *owner, const tagged_segment *first)
     g_hash_table_add(owner->series_by_key, added);
     g_ptr_array_add(owner->series, added);
     owner->series_moved = true;
-    data->status.series += first->kind == KIND_SCALARS;
+    data->status.series_of_kind[first->kind]++;
     return added;
 }
 
@@ -241,6 +242,8 @@ void store_put_source(store *data, char *run_name, char *path, source_update *up
         drop_segments(data, file);
     owner->sources_moved |= is_new || file->facts.start != update->facts.start;
     file->facts = update->facts;
+    if (!file->real_path)
+        file->real_path = g_steal_pointer(&update->real_path);
 
     if (update->restarted && data->supersede)
         apply_restart(data, owner, file, update->restart_step);
@@ -306,7 +309,7 @@ static void retire_series(store *data, series *gone)
         g_ref_string_acquire(gone->key.tag);
         g_array_append_val(data->removals, removed);
     }
-    data->status.series -= gone->key.kind == KIND_SCALARS;
+    data->status.series_of_kind[gone->key.kind]--;
     g_hash_table_remove(gone->run->series_by_key, gone);
     gone->run->series_moved = true;
     gone->run = NULL;
@@ -396,6 +399,7 @@ void store_commit(store *data)
     if (data->has_empty_runs)
         drop_empty_runs(data);
     data->status.runs = data->runs->len;
+    data->status.series = data->status.series_of_kind[KIND_SCALARS];
     g_mutex_lock(&data->published_lock);
     data->published = data->status;
     g_mutex_unlock(&data->published_lock);

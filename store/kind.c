@@ -27,6 +27,11 @@ const char *kind_label(data_kind kind)
     return KINDS[kind].label;
 }
 
+const char *kind_plugin(data_kind kind)
+{
+    return KINDS[kind].plugins[0];
+}
+
 data_kind kind_of_plugin(const char *plugin_name)
 {
     for (data_kind kind = 0; kind < KIND_COUNT; kind++)

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* The value of a scalar point is the scalar. That of any other is the offset of its record. */
+/* The value of a scalar point is the scalar. That of any other is in store/location.h. */
 typedef enum {
     KIND_SCALARS,
     KIND_HISTOGRAMS,
@@ -25,6 +25,8 @@ typedef enum {
 /* A plural noun phrase for messages. */
 const char *kind_label(data_kind kind);
 
+/* The name of TensorBoard's plugin for it; NULL for skipped values. */
+const char *kind_plugin(data_kind kind);
 data_kind kind_of_plugin(const char *plugin_name);
 
 static inline bool kind_is_skipped(data_kind kind)

@@ -9,6 +9,7 @@ typedef struct run run;
 
 struct source {
     char *path; /* Reference-counted, as all names here are. */
+    char *real_path;
     source_facts facts;
     GPtrArray *series; /* Those with a segment from this file. */
     bool restarted;

@@ -57,6 +57,14 @@ void name_sort(GPtrArray *names)
     g_ptr_array_sort(names, by_name);
 }
 
+GPtrArray *name_array(const char *name)
+{
+    GPtrArray *names = g_ptr_array_new();
+    if (name)
+        g_ptr_array_add(names, (char *)name);
+    return names;
+}
+
 /* Levenshtein's distance, ignoring ASCII case. */
 static size_t edit_distance(const char *a, const char *b)
 {

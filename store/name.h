@@ -12,6 +12,9 @@ char *name_from_path(const char *path);
 int name_compare(const char *a, const char *b);
 void name_sort(GPtrArray *names);
 
+/* A new array that borrows the one name; empty for NULL. */
+GPtrArray *name_array(const char *name);
+
 /* Returns up to `most` of the candidates that `wanted` may be a slip for, nearest first. The
  * array borrows them. */
 GPtrArray *name_near_misses(const char *wanted, const GPtrArray *candidates, size_t most);

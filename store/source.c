@@ -18,6 +18,7 @@ source_update *source_update_new(void)
 void source_update_free(source_update *update)
 {
     g_array_unref(update->segments);
+    g_clear_pointer(&update->real_path, g_ref_string_release);
     g_free(update);
 }
 

@@ -56,6 +56,7 @@ typedef struct {
 /* The outcome of one read of a file. */
 typedef struct {
     source_facts facts;
+    char *real_path;      /* Reference-counted; may be NULL if there are no segments. */
     bool replaces;        /* The file was read from its start: what it held before goes. */
     GArray *segments;     /* Of tagged_segment. */
     bool restarted;       /* The read passed a SessionLog.START, */

@@ -170,7 +170,7 @@ GPtrArray *store_list_series(store *data, const series_query *query)
         for (size_t t = 0; t < (tags ? tags : owner->series)->len; t++) {
             series *member = tags ? run_find_series(owner, tags->pdata[t], query->kind)
                                   : owner->series->pdata[t];
-            if (member && member->key.kind == query->kind &&
+            if (member && (member->key.kind == query->kind || query->kind == KIND_COUNT) &&
                 member->changed_at > query->changed_after)
                 g_ptr_array_add(listed, series_ref(member));
         }
@@ -236,6 +236,21 @@ view *store_view(store *data, const series *listed, const point_filter *filter)
     }
     pthread_rwlock_unlock(&data->lock);
     return seen;
+}
+
+GArray *store_locate(store *data, const series *listed, const point_filter *filter)
+{
+    GArray *locations = locations_new();
+    const view_window window = {filter->step_min, filter->step_max, 0, UINT64_MAX,
+                                filter->with_superseded};
+    pthread_rwlock_rdlock(&data->lock);
+    for (size_t i = 0; i < listed->segments->len; i++) {
+        g_autoptr(view) seen = view_new();
+        view_add_segment(seen, segment_at(listed, i), &window);
+        locations_append(locations, seen, segment_at(listed, i)->source->real_path);
+    }
+    pthread_rwlock_unlock(&data->lock);
+    return locations;
 }
 
 uint64_t store_take_cursor(store *data)

@@ -3,6 +3,7 @@
  * Each function here takes the lock for a moment and returns data that needs no lock. */
 #pragma once
 
+#include "store/location.h"
 #include "store/source.h"
 #include "store/view.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t listing_version;      /* Of the last commit that added or removed a run or series. */
     uint64_t runs, series, points; /* Series and points count scalars only. */
     uint64_t bytes;                /* Held in chunks. */
+    uint64_t series_of_kind[KIND_COUNT];
     bool loading;
 } store_status;
 
@@ -45,7 +47,7 @@ bool store_has_run(store *data, const char *name);
 
 /* NULL or empty lists of names mean all. */
 typedef struct {
-    data_kind kind;
+    data_kind kind; /* KIND_COUNT for all kinds, if no tags are named. */
     const GPtrArray *runs, *tags;
     uint64_t changed_after;
 } series_query;
@@ -80,6 +82,9 @@ typedef struct {
 #define ALL_STEPS ((point_filter){.step_min = INT64_MIN, .step_max = INT64_MAX})
 
 view *store_view(store *data, const series *listed, const point_filter *filter);
+
+/* For a series that is not of scalars: an array of the locations that pass the filter's steps. */
+GArray *store_locate(store *data, const series *listed, const point_filter *filter);
 
 /* Returns the present version, and from now on remembers how long each series was at it. */
 uint64_t store_take_cursor(store *data);

@@ -174,8 +174,7 @@ view *view_thin(const view *seen, uint64_t most)
         const piece *part = view_piece(seen, p);
         uint64_t end = first + (uint64_t)(part->to - part->from);
         for (bool decoded = false; points->len < most; decoded = true) {
-            uint64_t wanted =
-                most == 1 ? seen->count - 1 : points->len * (seen->count - 1) / (most - 1);
+            uint64_t wanted = evenly_spaced(points->len, most, seen->count);
             if (wanted >= end)
                 break;
             if (!decoded)

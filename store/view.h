@@ -38,6 +38,12 @@ view *view_of_segment(const segment *part);
 view *view_filter(const view *seen, bool superseded);
 view *view_sort_by_step(const view *seen);
 
+/* The index of the nth of `wanted` evenly spaced items out of `count`, which end with the last. */
+static inline uint64_t evenly_spaced(uint64_t nth, uint64_t wanted, uint64_t count)
+{
+    return wanted == 1 ? count - 1 : nth * (count - 1) / (wanted - 1);
+}
+
 /* A new view of at most `most` evenly spaced points, the last among them. */
 view *view_thin(const view *seen, uint64_t most);
 

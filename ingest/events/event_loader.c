@@ -3,6 +3,7 @@
 #include "event.pb-c.h"
 #include "ingest/events/event_reader.h"
 #include "ingest/events/tensor_scalar.h"
+#include "store/location.h"
 #include "store/name.h"
 
 #include <math.h>
@@ -163,6 +164,18 @@ static inline bool load_from_mould(loader *load, const event_envelope *event)
     return true;
 }
 
+/* An image tensor is a width, a height and the images; an audio one, clips and their labels. */
+static size_t count_samples(data_kind kind, const event_value *value)
+{
+    if (value->form != VALUE_TENSOR || (kind != KIND_IMAGES && kind != KIND_AUDIO))
+        return 1;
+    size_t strings = 0;
+    span tensor = value->content;
+    for (uint64_t key; wire_varint(&tensor, &key) && wire_skip(&tensor, key);)
+        strings += key == WIRE_KEY(8, WIRE_BYTES);
+    return kind == KIND_AUDIO ? strings / 2 : strings - MIN(strings, 2);
+}
+
 static bool load_summary(loader *load, const event_envelope *event, uint64_t offset)
 {
     span summary = event->content;
@@ -174,7 +187,7 @@ static bool load_summary(loader *load, const event_envelope *event, uint64_t off
         data_kind kind = classify(load, tag, &value);
         double number = value.simple, from_tensor;
         if (kind != KIND_SCALARS) {
-            number = (double)offset;
+            number = location_pack(offset, count_samples(kind, &value));
         } else if (value.form == VALUE_TENSOR && tensor_read_scalar(value.content, &from_tensor)) {
             number = from_tensor;
         } else if (value.form != VALUE_SIMPLE) {
@@ -231,7 +244,7 @@ static bool load_event(loader *load, span payload, uint64_t offset)
     if (event.form == EVENT_SESSION_LOG)
         return load_session_log(load, event.content, event.step);
     if (event.form == EVENT_GRAPH)
-        load_graph(load, (point){event.step, event.wall_time, (double)offset});
+        load_graph(load, (point){event.step, event.wall_time, location_pack(offset, 1)});
     return true;
 }
 

@@ -154,6 +154,7 @@ static source_update *read_change(file_tail *tail, tail_context *context, int fd
     /* A file that shrank during the read is no fault: it is about to be read again. */
     tail->was_read &= error != ENODATA;
     update->facts.read_error = error == ENODATA ? 0 : error;
+    update->real_path = g_ref_string_new(tail->path);
     tail->stamp = now;
     tail->facts = update->facts;
     return update;

@@ -6,7 +6,7 @@ ROOT=$PWD
 
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config ca-certificates protobuf-c-compiler
   libprotobuf-c-dev libmicrohttpd-dev libjansson-dev zlib1g-dev libglib2.0-dev libpcre2-dev
-  libcsv-dev libcmark-gfm-dev)
+  libcsv-dev libcmark-gfm-dev libcmark-gfm-extensions-dev)
 # Node.js from elsewhere (nvm, NodeSource) is fine, and would conflict with Debian's.
 command -v npm >/dev/null || BUILD_PACKAGES+=(npm)
 

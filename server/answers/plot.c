@@ -1,5 +1,7 @@
 #include "server/answers/plot.h"
 
+#include "store/name.h"
+
 #include <math.h>
 
 enum {
@@ -12,10 +14,8 @@ axis plot_axis(const plot *layout, const selection *chosen, size_t index, const 
     series *placed = chosen->series->pdata[index];
     point_filter all_steps = ALL_STEPS;
     if (layout->axis == AXIS_TAG) {
-        g_autoptr(GPtrArray) run = g_ptr_array_new();
-        g_autoptr(GPtrArray) tag = g_ptr_array_new();
-        g_ptr_array_add(run, series_key_of(placed)->run);
-        g_ptr_array_add(tag, (char *)layout->x_tag);
+        g_autoptr(GPtrArray) run = name_array(series_key_of(placed)->run);
+        g_autoptr(GPtrArray) tag = name_array(layout->x_tag);
         g_autoptr(GPtrArray) found =
             store_list_series(chosen->data, &(series_query){KIND_SCALARS, run, tag});
         g_autoptr(view) x_points =

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const site *site;
+    data_kind kind;     /* Of a route that serves one kind among several. */
     GHashTable *values; /* Name to array of texts. */
     unsigned error_status;
     char *error;

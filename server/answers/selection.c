@@ -69,16 +69,22 @@ GPtrArray *selection_distinct_tags(const GPtrArray *listed)
     return distinct;
 }
 
+/* The choices are in the order of data_kind. */
+static data_kind kind_asked_for(request *asked)
+{
+    return request_choice(asked, "kind", "scalars histograms images audio text pr_curves");
+}
+
 void selection_require_tag(request *asked, const char *tag)
 {
-    series_query query = {KIND_SCALARS, request_list(asked, "run")};
+    series_query query = {kind_asked_for(asked), request_list(asked, "run")};
     g_autoptr(GPtrArray) listed = store_list_series(asked->site->data, &query);
     g_autoptr(GPtrArray) known = selection_distinct_tags(listed);
     if (g_ptr_array_find_with_equal_func(known, tag, g_str_equal, NULL))
         return;
     g_autofree char *suggestion = request_suggest(tag, known);
-    request_fail(asked, 404, "No %srun has scalars under the tag \"%s\".%s",
-                 query.runs ? "selected " : "", tag, suggestion);
+    request_fail(asked, 404, "No %srun has %s under the tag \"%s\".%s",
+                 query.runs ? "selected " : "", kind_label(query.kind), tag, suggestion);
 }
 
 static void require_tags(request *asked, const GPtrArray *listed)
@@ -117,8 +123,8 @@ selection selection_make(request *asked, uint64_t changed_after)
         .with_superseded = request_flag(asked, "superseded"),
         .after = changed_after,
     };
-    series_query query = {KIND_SCALARS, request_list(asked, "run"), request_list(asked, "tag"),
-                          changed_after};
+    series_query query = {kind_asked_for(asked), request_list(asked, "run"),
+                          request_list(asked, "tag"), changed_after};
     chosen.series = store_list_series(data, &query);
     if (!request_flag(asked, "partial") && !changed_after) {
         require_runs(asked);

@@ -14,7 +14,7 @@ static void free_driver(void *state)
     driver *unused = state;
     g_clear_pointer(&unused->snapshot, view_free);
     selection_clear(&unused->stream.chosen);
-    g_free(unused->stream.context);
+    (unused->format->free_context ? unused->format->free_context : g_free)(unused->stream.context);
     g_free(unused);
 }
 

@@ -21,9 +21,10 @@ typedef struct {
     bool (*write)(series_stream *stream, GString *out);
     const char *closing;
     bool names_only;
+    GDestroyNotify free_context; /* NULL for g_free. */
 } series_format;
 
-/* Takes the selection, and `context`, which is freed with g_free.
+/* Takes the selection, and `context`.
  * A request that has failed gives its error instead, with no producer. */
 answer *series_stream_answer(const request *asked, selection chosen, const series_format *format,
                              const char *opening, void *context);

@@ -19,8 +19,12 @@ answer *api_status(request *asked)
     ingest_progress progress = ingest_get_progress(here->loader);
     uint64_t loaded = status.loading ? progress.bytes_read : progress.bytes_total;
     g_autofree char *host = g_utf8_make_valid(g_get_host_name(), -1);
+    json_t *kinds = json_array();
+    for (data_kind kind = 0; !kind_is_skipped(kind); kind++)
+        if (status.series_of_kind[kind])
+            json_array_append_new(kinds, json_string(kind_plugin(kind)));
     return answer_json(json_pack(
-        "{sb sI sI sI sI sI sI ss ss ss ss}", "loading", status.loading, "runs",
+        "{sb so sI sI sI sI sI sI ss ss ss ss}", "loading", status.loading, "kinds", kinds, "runs",
         (json_int_t)status.runs, "series", (json_int_t)status.series, "points",
         (json_int_t)status.points, "bytes_loaded", (json_int_t)loaded, "bytes_total",
         (json_int_t)progress.bytes_total, "memory_bytes", (json_int_t)status.bytes, "host", host,
@@ -75,7 +79,7 @@ static json_t *names_or_all(const GPtrArray *names)
 
 static void add_changes(json_t *notice, store *data, uint64_t since)
 {
-    series_query query = {KIND_SCALARS, .changed_after = since};
+    series_query query = {KIND_COUNT, .changed_after = since};
     g_autoptr(GPtrArray) changed = store_list_series(data, &query);
     g_autoptr(GPtrArray) tags = selection_distinct_tags(changed);
     g_autoptr(GPtrArray) runs = g_ptr_array_new();

@@ -11,6 +11,13 @@ answer *tensorboard_experiments(request *asked);
 answer *tensorboard_logdir(request *asked);
 answer *tensorboard_plugins_listing(request *asked);
 
-answer *tensorboard_scalar_tags(request *asked);
 answer *tensorboard_scalars(request *asked);
 answer *tensorboard_scalars_multirun(request *asked);
+
+/* These serve the request's `kind`. */
+answer *tensorboard_tags(request *asked);
+answer *tensorboard_histograms(request *asked);
+answer *tensorboard_distributions(request *asked);
+answer *tensorboard_samples(request *asked);
+answer *tensorboard_text(request *asked);
+answer *tensorboard_pr_curves(request *asked);

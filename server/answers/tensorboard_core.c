@@ -48,9 +48,26 @@ answer *tensorboard_logdir(request *asked)
 
 answer *tensorboard_plugins_listing(request *asked)
 {
-    bool has_scalars = store_get_status(asked->site->data).series > 0;
-    return answer_json(json_pack("{s{sb sb sb ss s{ss ss}}}", "scalars", "disable_reload", false,
-                                 "enabled", has_scalars, "remove_dom", false, "tab_name", "scalars",
-                                 "loading_mechanism", "type", "CUSTOM_ELEMENT", "element_name",
-                                 "tf-scalar-dashboard"));
+    static const struct {
+        data_kind kind;
+        const char *name, *tab, *element;
+    } PLUGINS[] = {
+        {KIND_SCALARS, "scalars", "scalars", "tf-scalar-dashboard"},
+        {KIND_IMAGES, "images", "images", "tf-image-dashboard"},
+        {KIND_AUDIO, "audio", "audio", "tf-audio-dashboard"},
+        {KIND_HISTOGRAMS, "distributions", "distributions", "tf-distribution-dashboard"},
+        {KIND_HISTOGRAMS, "histograms", "histograms", "tf-histogram-dashboard"},
+        {KIND_TEXT, "text", "text", "tf-text-dashboard"},
+        {KIND_PR_CURVES, "pr_curves", "PR Curves", "tf-pr-curve-dashboard"},
+    };
+    store_status status = store_get_status(asked->site->data);
+    json_t *plugins = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(PLUGINS); i++)
+        json_object_set_new(plugins, PLUGINS[i].name,
+                            json_pack("{sb sb sb ss s{ss ss}}", "disable_reload", false, "enabled",
+                                      status.series_of_kind[PLUGINS[i].kind] > 0, "remove_dom",
+                                      false, "tab_name", PLUGINS[i].tab, "loading_mechanism",
+                                      "type", "CUSTOM_ELEMENT", "element_name",
+                                      PLUGINS[i].element));
+    return answer_json(plugins);
 }

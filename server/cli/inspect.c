@@ -1,6 +1,7 @@
 #include "server/cli/inspect.h"
 
 #include "server/cli/terminal.h"
+#include "store/name.h"
 
 #include <inttypes.h>
 
@@ -21,13 +22,10 @@ static void print_series(store *data, const series *listed)
 int inspect_logdir(session *opened, const char *tag)
 {
     session_load(opened);
-    g_autoptr(GPtrArray) tags = g_ptr_array_new();
-    if (tag)
-        g_ptr_array_add(tags, (char *)tag);
+    g_autoptr(GPtrArray) tags = name_array(tag);
     g_autoptr(GArray) runs = store_list_runs(opened->site.data);
     for (size_t r = 0; r < runs->len; r++) {
-        g_autoptr(GPtrArray) run = g_ptr_array_new();
-        g_ptr_array_add(run, g_array_index(runs, run_info, r).name);
+        g_autoptr(GPtrArray) run = name_array(g_array_index(runs, run_info, r).name);
         g_autofree char *name = terminal_printable(run->pdata[0]);
         printf("%s\n", name);
         for (data_kind kind = 0; kind < KIND_COUNT; kind++) {

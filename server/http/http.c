@@ -118,6 +118,7 @@ static enum MHD_Result dispatch(http_server *server, struct MHD_Connection *conn
         return respond_with_answer(connection, server->site, answer_error(asked), false, allow);
     if (flags & ROUTE_EVENTS)
         return events_respond(connection, server->site, &server->room);
+    asked->kind = found->kind;
     return respond_with_answer(connection, server->site, found->answer(asked), is_get, NULL);
 }
 

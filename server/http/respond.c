@@ -134,7 +134,8 @@ enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const sit
     }
 
     answer_fill(reply, BUFFERED_BYTES);
-    bool gzipped = reply->body->len >= SMALLEST_GZIPPED_BYTES && accepts_gzip(connection);
+    bool gzipped = reply->body->len >= SMALLEST_GZIPPED_BYTES &&
+                   !g_str_has_prefix(head.content_type, "image/") && accepts_gzip(connection);
     if (gzipped) {
         reply = gzip_answer(reply);
         answer_fill(reply, 1);
@@ -151,9 +152,9 @@ enum MHD_Result respond_with_slash_added(struct MHD_Connection *connection, cons
 {
     const char *slash = strrchr(path, '/');
     g_autofree char *name = g_uri_escape_string(slash ? slash + 1 : ".", NULL, false);
-    g_autofree char *location = g_strconcat(name, "/", NULL);
+    g_autofree char *target = g_strconcat(name, "/", NULL);
     struct MHD_Response *response = make_response(answer_new(TYPE_TEXT));
-    add_header_if(response, true, MHD_HTTP_HEADER_LOCATION, location);
+    add_header_if(response, true, MHD_HTTP_HEADER_LOCATION, target);
     return respond_with(connection, MHD_HTTP_FOUND, TYPE_TEXT, response);
 }
 

@@ -1,6 +1,7 @@
 #include "server/http/routes.h"
 
 #include "server/answers/api.h"
+#include "server/answers/blob.h"
 #include "server/answers/tensorboard.h"
 
 enum {
@@ -18,6 +19,8 @@ static const route ROUTES[] = {
     {"/api/v1/summary", api_summary, SELECTED_DATA, API_SUMMARY_PARAMETERS},
     {"/api/v1/chart", api_chart, SELECTED_DATA, API_CHART_PARAMETERS},
     {"/api/v1/aggregate", api_aggregate, SELECTED_DATA, API_AGGREGATE_PARAMETERS},
+    {"/api/v1/media", api_media, SELECTED_DATA, API_MEDIA_PARAMETERS},
+    {"/api/v1/blob", blob_answer, DATA, "partial blob_key"},
     {"/metrics", api_metrics, ROUTE_GET, API_METRICS_PARAMETERS},
 
     {"/data/runs", tensorboard_runs, DATA},
@@ -27,10 +30,25 @@ static const route ROUTES[] = {
     {"/data/experiment_runs", tensorboard_experiments, ROUTE_GET},
     {"/data/logdir", tensorboard_logdir, ROUTE_GET},
     {"/data/plugins_listing", tensorboard_plugins_listing, DATA},
-    {"/data/plugin/scalars/tags", tensorboard_scalar_tags, DATA},
+    {"/data/plugin/scalars/tags", tensorboard_tags, DATA, .kind = KIND_SCALARS},
     {"/data/plugin/scalars/scalars", tensorboard_scalars, DATA},
     {"/data/plugin/scalars/scalars_multirun", tensorboard_scalars_multirun,
      ROUTE_POST | ROUTE_WAITS},
+    {"/data/plugin/histograms/tags", tensorboard_tags, DATA, .kind = KIND_HISTOGRAMS},
+    {"/data/plugin/histograms/histograms", tensorboard_histograms, DATA, .kind = KIND_HISTOGRAMS},
+    {"/data/plugin/distributions/tags", tensorboard_tags, DATA, .kind = KIND_HISTOGRAMS},
+    {"/data/plugin/distributions/distributions", tensorboard_distributions, DATA,
+     .kind = KIND_HISTOGRAMS},
+    {"/data/plugin/images/tags", tensorboard_tags, DATA, .kind = KIND_IMAGES},
+    {"/data/plugin/images/images", tensorboard_samples, DATA, .kind = KIND_IMAGES},
+    {"/data/plugin/images/individualImage", blob_answer, DATA},
+    {"/data/plugin/audio/tags", tensorboard_tags, DATA, .kind = KIND_AUDIO},
+    {"/data/plugin/audio/audio", tensorboard_samples, DATA, .kind = KIND_AUDIO},
+    {"/data/plugin/audio/individualAudio", blob_answer, DATA},
+    {"/data/plugin/text/tags", tensorboard_tags, DATA, .kind = KIND_TEXT},
+    {"/data/plugin/text/text", tensorboard_text, DATA, .kind = KIND_TEXT},
+    {"/data/plugin/pr_curves/tags", tensorboard_tags, DATA, .kind = KIND_PR_CURVES},
+    {"/data/plugin/pr_curves/pr_curves", tensorboard_pr_curves, DATA, .kind = KIND_PR_CURVES},
     {NULL},
 };
 

@@ -16,6 +16,7 @@ typedef struct {
     unsigned flags;
     const char
         *parameters; /* All that it accepts. NULL ignores unknown ones, as TensorBoard does. */
+    data_kind kind;  /* Passed on in the request. */
 } route;
 
 /* Ignores a trailing slash. Returns NULL if there is no such route. */

@@ -227,6 +227,22 @@ def export():
     report("400,000 points into pandas, against EventAccumulator", ours, time.perf_counter() - started, "s", 20)
 
 
+def media():
+    route = "/data/plugin/images"
+
+    def images(server, _):
+        listing = f"{route}/images?run=run_0&tag=samples"
+        files = [f"{route}/individualImage?{image['query']}" for image in server.json(f"{route}/images", run="run_0", tag="samples")]
+        assert len(files) == 2500
+        timed = ([f"{route}/tags"] * 20, [listing] * 20, files)
+        return *(milliseconds(server, requests) for requests in timed), server.peak_megabytes()
+
+    *times, memory = side_by_side("media", images, "--samples_per_plugin", "images=2500")
+    for what, pair in zip(("Image tags", "Listing 2,500 images", "One image"), times):
+        report(what, *pair, "ms", 5)
+    report_limit(f"Memory, serving those (TensorBoard: {memory[1]:.0f} MB)", memory[0], "MB", 20)
+
+
 def time_page(server, *flags):
     command = ["node", ROOT / "tests" / "bench" / "page.js", server.url, *flags]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
@@ -251,7 +267,7 @@ def page():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (load, api, export, page)}
+    parts = {part.__name__: part for part in (load, api, export, media, page)}
     print("| Measure | tbserve | TensorBoard | Ratio | Target |\n|---|---|---|---|---|")
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

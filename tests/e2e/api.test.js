@@ -346,7 +346,8 @@ test("real answers match the OpenAPI document, and have no undescribed member", 
       ? [{}, { wrong: 1 }, ...(variants[path] ?? [])]
       : [])
       for (const server of servers) {
-        const response = await server.fetch(path, parameters);
+        const required = path.endsWith("media") ? { kind: "text" } : {};
+        const response = await server.fetch(path, { ...required, ...parameters });
         assert.equal(response.ok, !parameters.wrong);
         const { schema } = (get.responses[response.status] ?? get.responses.default).content[
           "application/json"

@@ -4,14 +4,18 @@ import collections
 import csv
 import io
 import os
+import re
+import urllib.request
 import unittest
 from pathlib import Path
 
+import numpy as np
 from servers import ROOT, tbserve, tensorboard, wait_until
 from tensorboard.backend.event_processing import event_file_loader
 from tensorboard.util import tensor_util
 
 SCALARS = "/data/plugin/scalars"
+MEDIA = ["histograms", "distributions", "images", "audio", "text", "pr_curves"]
 UNPURGED = ("--purge_orphaned_data", "false")
 
 
@@ -62,7 +66,8 @@ class Points(unittest.TestCase):
 
 class Routes(unittest.TestCase):
     def test_routes_answer_as_tensorboard_does(self):
-        unsampled = ("--load_fast", "false", "--samples_per_plugin", "scalars=10000000")
+        samples = ",".join(f"{plugin}=10000000" for plugin in ["scalars", *MEDIA])
+        unsampled = ("--load_fast", "false", "--samples_per_plugin", samples)
         for logdir in logdirs():
             with (
                 self.subTest(logdir.name),
@@ -70,6 +75,7 @@ class Routes(unittest.TestCase):
                 tensorboard(logdir, *UNPURGED, *unsampled) as theirs,
             ):
                 self.compare(ours, theirs)
+                self.compare_media(ours, theirs)
 
     def compare(self, ours, theirs):
         tags = ours.json(f"{SCALARS}/tags")
@@ -87,7 +93,7 @@ class Routes(unittest.TestCase):
         for route in ("logdir", "window_properties", "experiments", "experiment_runs"):
             self.assertEqual(*(s.json(f"/experiment/1/data/{route}") for s in (ours, theirs)))
         listing = ours.json("/data/plugins_listing")
-        self.assertEqual(listing["scalars"], theirs.json("/data/plugins_listing")["scalars"])
+        self.assertEqual(listing, listing | {k: v for k, v in theirs.json("/data/plugins_listing").items() if k in listing})
         environments = [server.json("/data/environment") for server in (ours, theirs)]
         for environment in environments:
             environment.pop("debug", None)
@@ -114,3 +120,51 @@ class Routes(unittest.TestCase):
         _, kind, body = server.fetch(f"{SCALARS}/scalars", run=run, tag=tag, format="csv")
         header, *rows = csv.reader(io.StringIO(body.decode()))
         return kind, header, [exact(int(step), time, value) for time, step, value in rows]
+
+    def compare_media(self, ours, theirs):
+        for plugin in MEDIA:
+            route = f"/data/plugin/{plugin}"
+            tags, expected = (server.json(f"{route}/tags") for server in (ours, theirs))
+            if plugin == "text":
+                tags, expected = ({run: set(names) for run, names in t.items()} for t in (tags, expected))
+            self.assertEqual(tags, {run: found for run, found in expected.items() if found}, plugin)
+            for run, tag in [("absent", "absent"), *((run, tag) for run in tags for tag in tags[run])]:
+                with self.subTest(plugin=plugin, run=run, tag=tag):
+                    self.compare_series(ours, theirs, plugin, run=run, tag=tag)
+
+    def compare_series(self, ours, theirs, plugin, **query):
+        route = f"/data/plugin/{plugin}/{plugin}"
+        statuses = [server.fetch(route, **query)[0] for server in (ours, theirs)]
+        self.assertEqual(*statuses)
+        if statuses[0] != 200:
+            return
+        got, expected = (server.json(route, **query) for server in (ours, theirs))
+        if plugin == "histograms":
+            self.assertEqual(got, expected)
+        elif plugin == "distributions":
+            self.assertEqual(*([row[:2] for row in rows] for rows in (got, expected)))
+            np.testing.assert_allclose(*([row[2] for row in rows] for rows in (got, expected)), 1e-7, 1e-12)
+        elif plugin == "pr_curves":
+            for curves in zip(got[query["run"]], expected[query["run"]], strict=True):
+                np.testing.assert_allclose(*(curve.pop("thresholds") for curve in curves), 1e-12)
+                self.assertEqual(*curves)
+        elif plugin == "text":
+            # Markdown dialects differ in markup, not in words.
+            for entry in got + expected:
+                entry["text"] = re.findall(r"[^\W_]+", re.sub(r"<[^>]*>|&\w+;", " ", entry["text"]))
+            self.assertEqual(got, expected)
+        else:
+            self.compare_samples(ours, theirs, plugin, got, expected)
+
+    def compare_samples(self, ours, theirs, plugin, got, expected):
+        def download(server, entry):
+            route = "images/individualImage" if plugin == "images" else "audio/individualAudio"
+            with urllib.request.urlopen(f"{server.url}/data/plugin/{route}?{entry.pop('query')}") as response:
+                return response.headers.get_content_type(), response.read()
+
+        steps = collections.Counter(entry["step"] for entry in expected)
+        for own, other in zip(got, expected, strict=True):
+            files = download(ours, own), download(theirs, other)
+            self.assertEqual(own, other)
+            # TensorBoard serves one file for all the repeats of a step.
+            self.assertTrue(files[0] == files[1] or steps[own["step"]] > 1)

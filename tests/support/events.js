@@ -88,3 +88,33 @@ export function seeded(seed) {
     return Math.floor((state / 2 ** 32) * below);
   };
 }
+
+const shape = (...sizes) => message(2, ...sizes.map((size) => message(2, integer(1, size))));
+const doubles = (values) => Buffer.from(Float64Array.from(values).buffer);
+
+/** Tensors, for `summary`. */
+export const strings = (sizes, ...texts) =>
+  message(8, integer(1, 7), shape(...sizes), ...texts.map((text) => message(8, text)));
+export const matrix = (rows) =>
+  message(8, integer(1, 2), shape(rows.length, rows[0].length), message(4, doubles(rows.flat())));
+
+/** Legacy values, for `summary`. */
+export const image = (bytes) => message(4, message(4, bytes));
+export const audio = (bytes) => message(6, message(4, bytes));
+export const histogram = (min, max, limits, counts) =>
+  message(
+    5,
+    Buffer.of(9),
+    doubles([min]),
+    Buffer.of(17),
+    doubles([max]),
+    message(6, doubles(limits)),
+    message(7, doubles(counts)),
+  );
+
+/** A GIF of one row, whose width tells it from others. */
+export const gif = (width) =>
+  Buffer.from(
+    `474946383961${Buffer.of(width).toString("hex")}000100800000ff00000000002c00000000010001000002024401003b`,
+    "hex",
+  );

@@ -6,6 +6,7 @@ import "./styles/shell.css";
 import "./styles/runs.css";
 import "./styles/charts.css";
 import "./styles/compare.css";
+import "./styles/media.css";
 
 startCatalog();
 render(<App />, document.body);

@@ -7,6 +7,7 @@ export interface Status {
   host: string;
   logdir: string;
   title: string;
+  kinds: string[];
   loading: boolean;
 }
 
@@ -94,4 +95,22 @@ export interface Notice {
   /** What changed between `since` and `version`; null if too many to name. */
   runs?: string[] | null;
   tags?: string[] | null;
+}
+
+export interface MediaItem {
+  step: number;
+  blob_keys?: string[];
+  html?: string;
+  /** Equal parts of the range from the first percentile to the last. */
+  bins?: Float[];
+  percentiles?: [number, Float][];
+  precision?: Float[];
+  recall?: Float[];
+}
+
+export interface MediaSeries {
+  run: string;
+  tag: string;
+  count: number;
+  items: MediaItem[];
 }

@@ -7,7 +7,7 @@ import type { Source } from "../state/useLive";
 import { lookUp, type Range, setView, view, withPair } from "../state/view";
 import { type Curve, type Sample, splice } from "./curve";
 
-const PIXELS_PER_BUCKET = 3;
+const PIXELS_PER_BUCKET = 4;
 /** Shared among a chart's curves, so that a hundred of them stay quick to fetch and draw. */
 const SAMPLES_PER_PIXEL = 12;
 

@@ -1,23 +1,18 @@
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { ChartGrid, ExpandedChart } from "../charts/ChartGrid";
 import { listedTags } from "../charts/listed";
 import { CompareTable } from "../compare/CompareTable";
 import { FindingBanner, FindingDialog, FindingList, inspected } from "../findings/Findings";
+import { MediaGrid } from "../media/MediaGrid";
+import { currentTab, tabs } from "../media/tabs";
 import { RunList } from "../runs/RunList";
 import { findings, isLoading, runs, tags } from "../state/catalog";
 import { selectedNames, selectedRuns } from "../state/selection";
 import { setView, view } from "../state/view";
+import { Blank } from "../ui/Blank";
 import { useEscape } from "../ui/useEscape";
 import { Header, OfflineNotice } from "./Header";
 import { Toolbar } from "./Toolbar";
-
-const Blank = ({ title, children }: { title: string; children?: ComponentChildren }) => (
-  <div class="blank-page" role="status">
-    <h2>{title}</h2>
-    {children}
-  </div>
-);
 
 /** The charts, or why there are none. */
 function Content() {
@@ -33,6 +28,8 @@ function Content() {
         </button>
       </Blank>
     );
+  if (currentTab.value !== "scalars")
+    return <MediaGrid key={currentTab.value} tab={currentTab.value} />;
   if (!selected.some(({ series }) => series)) {
     if (isLoading.value || !findings.value) return <Blank title="Loading…" />;
     const relevant = findings.value.filter(
@@ -72,13 +69,17 @@ export function App() {
   const [showsRuns, setShowsRuns] = useState(false);
   useEscape(showsRuns, () => setShowsRuns(false));
   return (
-    <div class="app" data-runs-open={showsRuns} data-expanded={view.expanded.value !== ""}>
+    <div
+      class="app"
+      data-runs-open={showsRuns}
+      data-expanded={view.expanded.value !== "" && currentTab.value === "scalars"}
+    >
       <Header toggleRuns={() => setShowsRuns(!showsRuns)} />
       <OfflineNotice />
       <div class="body">
         {runs.value.length > 0 && <RunList />}
         <main>
-          {tags.value.length > 0 && <Toolbar />}
+          {tabs.value.length > 0 && <Toolbar />}
           <Content />
         </main>
       </div>

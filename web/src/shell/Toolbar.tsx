@@ -1,4 +1,5 @@
 import { showTable } from "../compare/columns";
+import { currentTab, TAB_NAMES, tabs } from "../media/tabs";
 import { setView, view } from "../state/view";
 import { Choice, Search, TagPicker, Toggle } from "../ui/controls";
 
@@ -40,13 +41,8 @@ function Smoothing() {
 }
 
 /** A zoom is a range of one axis, so it goes when the axis changes. */
-export const Toolbar = () => (
-  <div class="toolbar">
-    <Search
-      label="Filter tags"
-      value={view.tagFilter.value}
-      set={(tagFilter) => setView({ tagFilter })}
-    />
+const ChartControls = () => (
+  <>
     <Smoothing />
     <Choice
       label="X axis"
@@ -81,5 +77,32 @@ export const Toolbar = () => (
       set={(drag) => setView({ drag })}
     />
     <Toggle label="Compare" on={view.table.value} set={showTable} />
-  </div>
+  </>
+);
+
+export const Toolbar = () => (
+  <>
+    {(tabs.value.length > 1 || currentTab.value !== "scalars") && (
+      <nav class="tabs" aria-label="Kinds of data">
+        {tabs.value.map((tab) => (
+          <button
+            key={tab}
+            type="button"
+            aria-current={tab === currentTab.value}
+            onClick={() => setView({ tab })}
+          >
+            {TAB_NAMES[tab]}
+          </button>
+        ))}
+      </nav>
+    )}
+    <div class="toolbar">
+      <Search
+        label="Filter tags"
+        value={view.tagFilter.value}
+        set={(tagFilter) => setView({ tagFilter })}
+      />
+      {currentTab.value === "scalars" && <ChartControls />}
+    </div>
+  </>
 );

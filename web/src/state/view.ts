@@ -53,6 +53,7 @@ const SETTINGS = {
   colors: pairs<string>((value) => /^#[\da-f]{6}$/i.test(String(value))),
   groupBy: text(),
 
+  tab: choice("scalars", "histograms", "distributions", "images", "audio", "text", "pr_curves"),
   tagFilter: text(),
   pins: texts(),
   collapsed: texts(),

@@ -1,0 +1,19 @@
+/* How TensorBoard's routes read their parameters, and refuse. */
+#pragma once
+
+#include "server/answers/answer.h"
+#include "server/answers/selection.h"
+
+answer *tensorboard_refuse(unsigned status, const char *message);
+
+/* The first value, if the parameter is repeated; NULL if it is absent. */
+const char *tensorboard_parameter(const request *asked, const char *name);
+
+/* Thinned as --samples_per_plugin says. NULL lists mean all. */
+selection tensorboard_select(const site *here, data_kind kind, const GPtrArray *runs,
+                             const GPtrArray *tags);
+
+/* Selects the series that `run` and `tag` name and returns NULL, or returns a refusal. With a
+ * `status_if_absent` of 0, a series that does not exist is an empty selection. */
+answer *tensorboard_select_one(const request *asked, data_kind kind, unsigned status_if_absent,
+                               selection *chosen);

@@ -1,0 +1,53 @@
+/* Each plugin's /tags: {run: {tag: what is known of it}}, or for text {run: [tag]}. */
+#include "server/answers/markdown.h"
+#include "server/answers/series_stream.h"
+#include "server/answers/tensorboard.h"
+#include "server/answers/tensorboard_request.h"
+#include "server/answers/text.h"
+
+static unsigned most_samples(store *data, const series *listed)
+{
+    g_autoptr(GArray) locations = store_locate(data, listed, &ALL_STEPS);
+    unsigned most = 0;
+    for (size_t i = 0; i < locations->len; i++)
+        most = MAX(most, g_array_index(locations, location, i).samples);
+    return most;
+}
+
+static void write_description(GString *out, store *data, const series *listed)
+{
+    g_autoptr(GRefString) display_name = NULL;
+    g_autoptr(GRefString) description = NULL;
+    store_describe(data, listed, &display_name, &description);
+    g_autofree char *html = description ? markdown_to_html(description, strlen(description)) : NULL;
+    text_json_string(out, ":{\"displayName\":", display_name ? display_name : "");
+    text_json_string(out, ",\"description\":", html ? html : "");
+    data_kind kind = series_key_of(listed)->kind;
+    if (kind == KIND_IMAGES || kind == KIND_AUDIO)
+        text_count(out, ",\"samples\":", most_samples(data, listed));
+    text_add(out, "}");
+}
+
+static bool write_tag(series_stream *stream, GString *out)
+{
+    const selection *chosen = &stream->chosen;
+    size_t index = stream->index;
+    bool is_list = stream->key->kind == KIND_TEXT;
+    bool opens_run = !index || selection_key(chosen, index - 1)->run != stream->key->run;
+    if (opens_run)
+        text_json_string(out, index ? "," : "", stream->key->run);
+    text_json_string(out, !opens_run ? "," : is_list ? ":[" : ":{", stream->key->tag);
+    if (!is_list)
+        write_description(out, chosen->data, chosen->series->pdata[index]);
+    if (index + 1 == chosen->series->len ||
+        selection_key(chosen, index + 1)->run != stream->key->run)
+        text_add(out, is_list ? "]" : "}");
+    return false;
+}
+
+answer *tensorboard_tags(request *asked)
+{
+    static const series_format FORMAT = {TYPE_JSON, write_tag, "}", .names_only = true};
+    return series_stream_answer(asked, tensorboard_select(asked->site, asked->kind, NULL, NULL),
+                                &FORMAT, "{", NULL);
+}

@@ -1,0 +1,26 @@
+/** The kinds of data that have a tab. */
+import { computed } from "@preact/signals";
+import { status } from "../state/catalog";
+import { type View, view } from "../state/view";
+
+export type Tab = View["tab"];
+
+export const TAB_NAMES: Record<Tab, string> = {
+  scalars: "Scalars",
+  histograms: "Histograms",
+  distributions: "Distributions",
+  images: "Images",
+  audio: "Audio",
+  text: "Text",
+  pr_curves: "PR curves",
+};
+
+export const kindOf = (tab: Tab): string => (tab === "distributions" ? "histograms" : tab);
+
+export const tabs = computed(() =>
+  (Object.keys(TAB_NAMES) as Tab[]).filter((tab) => status.value?.kinds.includes(kindOf(tab))),
+);
+
+export const currentTab = computed(() =>
+  tabs.value.includes(view.tab.value) ? view.tab.value : (tabs.value[0] ?? "scalars"),
+);
