@@ -254,7 +254,8 @@ paths:
     parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *step_min, *step_max,
       { name: kind, in: query, required: true, schema: { enum: [histograms, images, audio, text, pr_curves] } },
       { name: limit, in: query, schema: *integer, description: "At most this many items of each series, evenly spaced, the last among them." },
-      { name: index, in: query, schema: *integer, description: "Only this item of each series, or its last." }]
+      { name: index, in: query, schema: *integer, description: "Only this item of each series, or its last." },
+      { name: step, in: query, schema: *integer, description: Only the item with the greatest step up to this one. }]
     get:
       summary: The values that are not scalars.
       responses: &media
@@ -276,6 +277,7 @@ paths:
                         run: *text
                         tag: *text
                         count: *integer
+                        index: { type: integer, description: Of the one item asked for; -1 if there is none. }
                         items:
                           type: array
                           items:

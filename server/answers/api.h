@@ -18,7 +18,7 @@ answer *api_summary(request *asked);
 #define API_SUMMARY_PARAMETERS SELECT_POINTS " superseded format"
 
 answer *api_media(request *asked);
-#define API_MEDIA_PARAMETERS SELECT_POINTS " kind limit index"
+#define API_MEDIA_PARAMETERS SELECT_POINTS " kind limit index step"
 
 #define PLOT_PARAMETERS SELECT_POINTS " x x_tag x_scale x_min x_max buckets exact digits"
 

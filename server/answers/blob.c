@@ -77,7 +77,7 @@ static const char *content_type(const GString *body)
 
 answer *blob_answer(request *asked)
 {
-    const char *key = request_text(asked, "blob_key", "");
+    const char *key = request_text(asked, "blob_key", request_text(asked, "imageId", ""));
     g_autoptr(GBytes) sample = fetch(asked->site->data, key);
     if (!sample) {
         request_fail(asked, *key ? 404 : 400,

@@ -138,3 +138,24 @@ bool item_write_pr_curve(GString *out, const item *one)
     }
     return true;
 }
+
+unsigned item_most_samples(store *data, const series *listed)
+{
+    g_autoptr(GArray) locations = store_locate(data, listed, &ALL_STEPS);
+    unsigned most = 0;
+    for (size_t i = 0; i < locations->len; i++)
+        most = MAX(most, g_array_index(locations, location, i).samples);
+    return most;
+}
+
+bool item_stream_write_thinned(series_stream *stream, GString *out)
+{
+    item_stream *items = stream->context;
+    const selection *chosen = &stream->chosen;
+    if (stream->part == 0) {
+        items->locations =
+            store_locate(chosen->data, chosen->series->pdata[stream->index], &chosen->filter);
+        locations_thin(items->locations, chosen->most_points ? chosen->most_points : UINT64_MAX);
+    }
+    return item_stream_write(stream, out);
+}

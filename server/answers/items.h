@@ -31,6 +31,12 @@ void item_stream_free(void *unused);
 /* Writes the current series' next item, after a comma if need be. Returns false after the last. */
 bool item_stream_write(const series_stream *stream, GString *out);
 
+/* The same, setting the locations itself: all, thinned as the selection says. */
+bool item_stream_write_thinned(series_stream *stream, GString *out);
+
+/* The most images or clips that the series has at any one step. */
+unsigned item_most_samples(store *data, const series *listed);
+
 /* Each of these writes one JSON value, and returns false if the payload has none. */
 bool item_write_buckets(GString *out, const item *one);
 bool item_write_percentiles(GString *out, const item *one);

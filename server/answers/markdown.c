@@ -3,6 +3,12 @@
 #include <cmark-gfm-core-extensions.h>
 #include <glib.h>
 #include <pthread.h>
+#include <stdbool.h>
+
+enum {
+    MOST_CELLS = 100000,
+    MOST_IMAGES = 500,
+};
 
 static cmark_node *node_with_text(cmark_node_type type, cmark_node *source)
 {
@@ -48,11 +54,26 @@ static void defuse_all(cmark_node *document)
     }
 }
 
+/* A table pads every row to its header's width, and nested images cost by their depth. */
+static bool is_too_costly(const char *text)
+{
+    size_t lines = 1, bars = 0, most_bars = 0, images = 0;
+    for (; *text; text++) {
+        lines += *text == '\n';
+        bars = *text == '\n' ? 0 : bars + (*text == '|');
+        most_bars = MAX(bars, most_bars);
+        images += text[0] == '!' && text[1] == '[';
+    }
+    return lines * most_bars > MOST_CELLS || images > MOST_IMAGES;
+}
+
 char *markdown_to_html(const char *markdown, size_t size)
 {
     static pthread_once_t registered = PTHREAD_ONCE_INIT;
     pthread_once(&registered, cmark_gfm_core_extensions_ensure_registered);
     g_autofree char *valid = g_utf8_make_valid(size ? markdown : "", (gssize)size);
+    if (is_too_costly(valid))
+        return g_markup_printf_escaped("<pre>%s</pre>", valid);
     cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
     cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension("table"));
     cmark_parser_feed(parser, valid, strlen(valid));

@@ -56,8 +56,23 @@ static bool write_item(GString *out, const item *one)
 
 typedef struct {
     item_stream items; /* First, so that this is an item_stream too. */
-    int64_t limit, index;
+    int64_t limit, index, step;
+    bool by_step;
 } media_stream;
+
+/* The last of the items with the greatest step up to this one, or -1. Steps may go back. */
+static int64_t index_at_step(const GArray *locations, int64_t step)
+{
+    int64_t found = -1, found_step = INT64_MIN;
+    for (guint i = 0; i < locations->len; i++) {
+        int64_t candidate = g_array_index(locations, location, i).step;
+        if (candidate <= step && candidate >= found_step) {
+            found = i;
+            found_step = candidate;
+        }
+    }
+    return found;
+}
 
 static bool write_series(series_stream *stream, GString *out)
 {
@@ -68,10 +83,14 @@ static bool write_series(series_stream *stream, GString *out)
                          &stream->chosen.filter);
         series_stream_open_object(stream, out);
         text_count(out, ",\"count\":", locations->len);
+        if (media->by_step || media->index >= 0) {
+            int64_t index = media->by_step ? index_at_step(locations, media->step)
+                                           : MIN(media->index, (int64_t)locations->len - 1);
+            text_integer(out, ",\"index\":", index);
+            locations_thin(g_array_set_size(locations, (guint)(index + 1)), 1);
+        }
+        locations_thin(locations, (uint64_t)media->limit);
         text_add(out, ",\"items\":[");
-        if (media->index >= 0 && media->index < locations->len)
-            g_array_set_size(locations, (guint)media->index + 1);
-        locations_thin(locations, media->index >= 0 ? 1 : (uint64_t)media->limit);
         media->items.locations = locations;
     }
     if (item_stream_write(stream, out))
@@ -92,5 +111,7 @@ answer *api_media(request *asked)
         g_str_equal(kind, "images") || g_str_equal(kind, "audio") ? &LISTED : &READ;
     media->limit = request_integer(asked, "limit", 0, INT64_MAX, INT64_MAX);
     media->index = request_integer(asked, "index", 0, INT64_MAX, -1);
+    media->step = request_integer(asked, "step", INT64_MIN, INT64_MAX, 0);
+    media->by_step = request_list(asked, "step") != NULL;
     return series_stream_answer(asked, selection_make(asked, 0), &JSON, "{\"series\":[", media);
 }

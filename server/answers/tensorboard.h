@@ -21,3 +21,6 @@ answer *tensorboard_distributions(request *asked);
 answer *tensorboard_samples(request *asked);
 answer *tensorboard_text(request *asked);
 answer *tensorboard_pr_curves(request *asked);
+
+answer *tensorboard_timeseries_tags(request *asked);
+answer *tensorboard_timeseries(request *asked);

@@ -61,7 +61,11 @@ answer *tensorboard_plugins_listing(request *asked)
         {KIND_PR_CURVES, "pr_curves", "PR Curves", "tf-pr-curve-dashboard"},
     };
     store_status status = store_get_status(asked->site->data);
-    json_t *plugins = json_object();
+    bool has_time_series = status.series || status.series_of_kind[KIND_HISTOGRAMS] ||
+                           status.series_of_kind[KIND_IMAGES];
+    json_t *plugins = json_pack("{s{sb sb sb ss s{ss}}}", "timeseries", "disable_reload", false,
+                                "enabled", has_time_series, "remove_dom", false, "tab_name",
+                                "Time Series", "loading_mechanism", "type", "NG_COMPONENT");
     for (size_t i = 0; i < G_N_ELEMENTS(PLUGINS); i++)
         json_object_set_new(plugins, PLUGINS[i].name,
                             json_pack("{sb sb sb ss s{ss ss}}", "disable_reload", false, "enabled",

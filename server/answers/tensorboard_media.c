@@ -43,21 +43,10 @@ static bool write_object(GString *out, const item *one)
     return valid;
 }
 
-static bool write_items(series_stream *stream, GString *out)
-{
-    item_stream *items = stream->context;
-    const selection *chosen = &stream->chosen;
-    if (stream->part == 0) {
-        items->locations =
-            store_locate(chosen->data, chosen->series->pdata[stream->index], &chosen->filter);
-        locations_thin(items->locations, chosen->most_points ? chosen->most_points : UINT64_MAX);
-    }
-    return item_stream_write(stream, out);
-}
-
 static answer *answer_one_series(request *asked, const item_format *format)
 {
-    static const series_format LIST = {TYPE_JSON, write_items, "]", true, item_stream_free};
+    static const series_format LIST = {TYPE_JSON, item_stream_write_thinned, "]", true,
+                                       item_stream_free};
     selection chosen;
     answer *refusal =
         tensorboard_select_one(asked, asked->kind, asked->kind == KIND_TEXT ? 0 : 404, &chosen);
@@ -94,14 +83,7 @@ answer *tensorboard_text(request *asked)
 
 static bool write_run_items(series_stream *stream, GString *out)
 {
-    if (stream->part == 0) {
-        text_json_string(out, stream->index ? "," : "", stream->key->run);
-        text_add(out, ":[");
-    }
-    if (write_items(stream, out))
-        return true;
-    text_add(out, "]");
-    return false;
+    return tensorboard_write_by_run(stream, out, item_stream_write_thinned);
 }
 
 answer *tensorboard_pr_curves(request *asked)
@@ -112,7 +94,10 @@ answer *tensorboard_pr_curves(request *asked)
     if (!runs || !tags->len)
         return tensorboard_refuse(400, "Invalid argument: Both run and tag must be specified");
     selection chosen = tensorboard_select(asked->site, KIND_PR_CURVES, runs, tags);
-    if (chosen.series->len < runs->len) {
+    g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < runs->len; i++)
+        g_hash_table_add(distinct, runs->pdata[i]);
+    if (chosen.series->len < g_hash_table_size(distinct)) {
         selection_clear(&chosen);
         return tensorboard_refuse(400, "No PR curves could be found for that run and tag");
     }

@@ -1,5 +1,6 @@
 #include "server/answers/tensorboard_request.h"
 
+#include "server/answers/text.h"
 #include "store/name.h"
 
 answer *tensorboard_refuse(unsigned status, const char *message)
@@ -41,4 +42,17 @@ answer *tensorboard_select_one(const request *asked, data_kind kind, unsigned st
     g_autofree char *message =
         g_strdup_printf("Not found: No %s for run='%s', tag='%s'", kind_label(kind), run, tag);
     return tensorboard_refuse(status_if_absent, message);
+}
+
+bool tensorboard_write_by_run(series_stream *stream, GString *out,
+                              bool (*write)(series_stream *, GString *))
+{
+    if (stream->part == 0) {
+        text_json_string(out, stream->index ? "," : "", stream->key->run);
+        text_add(out, ":[");
+    }
+    if (write(stream, out))
+        return true;
+    text_add(out, "]");
+    return false;
 }

@@ -1,8 +1,7 @@
-/* How TensorBoard's routes read their parameters, and refuse. */
+/* How TensorBoard's routes read their parameters, refuse, and list by run. */
 #pragma once
 
-#include "server/answers/answer.h"
-#include "server/answers/selection.h"
+#include "server/answers/series_stream.h"
 
 answer *tensorboard_refuse(unsigned status, const char *message);
 
@@ -17,3 +16,7 @@ selection tensorboard_select(const site *here, data_kind kind, const GPtrArray *
  * `status_if_absent` of 0, a series that does not exist is an empty selection. */
 answer *tensorboard_select_one(const request *asked, data_kind kind, unsigned status_if_absent,
                                selection *chosen);
+
+/* A series format that wraps another's elements as `"run":[...]`. */
+bool tensorboard_write_by_run(series_stream *stream, GString *out,
+                              bool (*write)(series_stream *, GString *));

@@ -53,14 +53,7 @@ answer *tensorboard_scalars(request *asked)
 
 static bool write_run_rows(series_stream *stream, GString *out)
 {
-    if (stream->part == 0) {
-        text_json_string(out, stream->index ? "," : "", stream->key->run);
-        text_add(out, ":[");
-    }
-    if (write_rows(stream, out, false))
-        return true;
-    text_add(out, "]");
-    return false;
+    return tensorboard_write_by_run(stream, out, write_json_rows);
 }
 
 answer *tensorboard_scalars_multirun(request *asked)

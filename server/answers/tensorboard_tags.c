@@ -1,18 +1,10 @@
 /* Each plugin's /tags: {run: {tag: what is known of it}}, or for text {run: [tag]}. */
+#include "server/answers/items.h"
 #include "server/answers/markdown.h"
 #include "server/answers/series_stream.h"
 #include "server/answers/tensorboard.h"
 #include "server/answers/tensorboard_request.h"
 #include "server/answers/text.h"
-
-static unsigned most_samples(store *data, const series *listed)
-{
-    g_autoptr(GArray) locations = store_locate(data, listed, &ALL_STEPS);
-    unsigned most = 0;
-    for (size_t i = 0; i < locations->len; i++)
-        most = MAX(most, g_array_index(locations, location, i).samples);
-    return most;
-}
 
 static void write_description(GString *out, store *data, const series *listed)
 {
@@ -24,7 +16,7 @@ static void write_description(GString *out, store *data, const series *listed)
     text_json_string(out, ",\"description\":", html ? html : "");
     data_kind kind = series_key_of(listed)->kind;
     if (kind == KIND_IMAGES || kind == KIND_AUDIO)
-        text_count(out, ",\"samples\":", most_samples(data, listed));
+        text_count(out, ",\"samples\":", item_most_samples(data, listed));
     text_add(out, "}");
 }
 

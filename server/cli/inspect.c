@@ -23,6 +23,7 @@ int inspect_logdir(session *opened, const char *tag)
 {
     session_load(opened);
     g_autoptr(GPtrArray) tags = name_array(tag);
+    size_t printed = 0;
     g_autoptr(GArray) runs = store_list_runs(opened->site.data);
     for (size_t r = 0; r < runs->len; r++) {
         g_autoptr(GPtrArray) run = name_array(g_array_index(runs, run_info, r).name);
@@ -31,11 +32,16 @@ int inspect_logdir(session *opened, const char *tag)
         for (data_kind kind = 0; kind < KIND_COUNT; kind++) {
             g_autoptr(GPtrArray) listed =
                 store_list_series(opened->site.data, &(series_query){kind, run, tags});
+            printed += listed->len;
             if (listed->len)
                 printf("  %s\n", kind_label(kind));
             for (size_t i = 0; i < listed->len; i++)
                 print_series(opened->site.data, listed->pdata[i]);
         }
+    }
+    if (tag && !printed) {
+        terminal_complain("no run has the tag \"%s\"", tag);
+        return EXIT_FAILURE;
     }
     g_autoptr(GPtrArray) findings = session_diagnose(opened);
     return terminal_print_findings(stderr, findings, SEVERITY_WARNING) ? EXIT_FAILURE

@@ -34,10 +34,15 @@ static bool parse_samples(const char *text, site *here)
     for (char **part = parts; *part; part++) {
         g_auto(GStrv) pair = g_strsplit(*part, "=", 2);
         guint64 count;
-        if (!pair[0] || !pair[1] ||
+        if (!pair[0])
+            continue;
+        if (!pair[1] ||
             !g_ascii_string_to_unsigned(g_strstrip(pair[1]), 10, 0, INT64_MAX, &count, NULL))
             return false;
-        here->most_samples[kind_of_plugin(g_strstrip(pair[0]))] = count;
+        data_kind kind = kind_of_plugin(g_strstrip(pair[0]));
+        if (kind_is_skipped(kind))
+            terminal_complain("--samples_per_plugin: no plugin is named \"%s\"", pair[0]);
+        here->most_samples[kind] = count;
     }
     return true;
 }

@@ -117,6 +117,25 @@ static void add_header_if(struct MHD_Response *response, bool wanted, const char
         MHD_add_response_header(response, name, value);
 }
 
+/* Browsers seek in a clip, and Safari plays one at all, only by `bytes=FROM-[TO]`. Cuts the body
+ * and returns its Content-Range, or NULL to send it whole. */
+static char *cut_to_range(struct MHD_Connection *connection, GString *body)
+{
+    const char *range = header(connection, MHD_HTTP_HEADER_RANGE);
+    if (!g_str_has_prefix(range, "bytes="))
+        return NULL;
+    g_auto(GStrv) ends = g_strsplit(range + strlen("bytes="), "-", 2);
+    guint64 from, to = body->len;
+    if (g_strv_length(ends) != 2 ||
+        !g_ascii_string_to_unsigned(ends[0], 10, 0, body->len - 1, &from, NULL) ||
+        (*ends[1] && !g_ascii_string_to_unsigned(ends[1], 10, from, G_MAXUINT64, &to, NULL)))
+        return NULL;
+    to = MIN(to, body->len - 1);
+    char *sent = g_strdup_printf("bytes %" PRIu64 "-%" PRIu64 "/%zu", from, to, body->len);
+    g_string_erase(g_string_truncate(body, to + 1), 0, (gssize)from);
+    return sent;
+}
+
 enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const site *here,
                                     answer *reply, bool cacheable, const char *allow)
 {
@@ -134,7 +153,9 @@ enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const sit
     }
 
     answer_fill(reply, BUFFERED_BYTES);
-    bool gzipped = reply->body->len >= SMALLEST_GZIPPED_BYTES &&
+    bool is_clip = g_str_has_prefix(head.content_type, "audio/");
+    g_autofree char *range = is_clip ? cut_to_range(connection, reply->body) : NULL;
+    bool gzipped = reply->body->len >= SMALLEST_GZIPPED_BYTES && !is_clip &&
                    !g_str_has_prefix(head.content_type, "image/") && accepts_gzip(connection);
     if (gzipped) {
         reply = gzip_answer(reply);
@@ -145,7 +166,10 @@ enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const sit
     add_header_if(response, *etag, MHD_HTTP_HEADER_ETAG, etag);
     add_header_if(response, head.counts_superseded, "X-Superseded-Points", superseded);
     add_header_if(response, allow, MHD_HTTP_HEADER_ALLOW, allow);
-    return respond_with(connection, head.status, head.content_type, response);
+    add_header_if(response, is_clip, MHD_HTTP_HEADER_ACCEPT_RANGES, "bytes");
+    add_header_if(response, range, MHD_HTTP_HEADER_CONTENT_RANGE, range);
+    return respond_with(connection, range ? MHD_HTTP_PARTIAL_CONTENT : head.status,
+                        head.content_type, response);
 }
 
 enum MHD_Result respond_with_slash_added(struct MHD_Connection *connection, const char *path)

@@ -49,6 +49,9 @@ static const route ROUTES[] = {
     {"/data/plugin/text/text", tensorboard_text, DATA, .kind = KIND_TEXT},
     {"/data/plugin/pr_curves/tags", tensorboard_tags, DATA, .kind = KIND_PR_CURVES},
     {"/data/plugin/pr_curves/pr_curves", tensorboard_pr_curves, DATA, .kind = KIND_PR_CURVES},
+    {"/data/plugin/timeseries/tags", tensorboard_timeseries_tags, DATA},
+    {"/data/plugin/timeseries/timeSeries", tensorboard_timeseries, SELECTED_DATA},
+    {"/data/plugin/timeseries/imageData", blob_answer, DATA},
     {NULL},
 };
 

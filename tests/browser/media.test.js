@@ -39,6 +39,9 @@ it("images of a tag's runs move together, and follow new steps until moved", asy
   await expectShown([3, 2]);
   await ui.card("x of a").getByRole("slider").fill("0");
   await ui.sees("Nothing was logged by this step");
+  await ui.card("x of a").getByRole("slider").fill("4");
+  append(path, images([6]));
+  await expectShown([6, 4]);
 });
 
 it("each kind has a tab, which fetches nothing until it is opened", async (t) => {

@@ -12,6 +12,7 @@ import {
   message,
   plugin,
   range,
+  scalar,
   strings,
   summary,
   write,
@@ -85,6 +86,14 @@ test("content types come from an allow-list, and a changed file is never passed 
   assert.equal((await fetchFirst("images", "x"))[1], "application/octet-stream");
   assert.deepEqual(await fetchFirst("audio", "x"), [200, "audio/wav", wave]);
   assert.deepEqual(await fetchFirst("images", "y"), [200, "image/gif", gif(1)]);
+  const [clip] = await ask(server, "audio", "x");
+  const part = await fetch(`${server.url}${PLUGIN}/audio/individualAudio?${clip.query}`, {
+    headers: { range: "bytes=8-11" },
+  });
+  assert.deepEqual(
+    [part.status, part.headers.get("content-range"), await part.text()],
+    [206, "bytes 8-11/16", "WAVE"],
+  );
   const bytes = readFileSync(path);
   bytes[bytes.length - 10] ^= 1;
   writeFileSync(path, bytes);
@@ -177,5 +186,71 @@ test("a PR curve ends where nothing is predicted positive", async (t) => {
   assert.deepEqual(
     [step, precision, recall, thresholds, true_positives],
     [7, [0.5, 1], [1, 0.5], [0, 0.5], [2, 1]],
+  );
+});
+
+test("one time series request mixes kinds and mistakes", async (t) => {
+  const server = await serveRun(t, [
+    scalar("s", 1, 2, 3),
+    summary(4, 5, "h", histogram(0, 1, [1], [6])),
+    summary(7, 8, "i", image(gif(9))),
+  ]);
+  const requests = JSON.stringify([
+    { plugin: "scalars", tag: "s" },
+    { plugin: "images", tag: "i" },
+    1,
+    { plugin: "histograms", tag: "h", run: "a" },
+    { plugin: "images", tag: "i", run: "a", sample: 0 },
+  ]);
+  const [scalars, noRun, nonsense, histograms, images] = await server.json(
+    `${PLUGIN}/timeseries/timeSeries`,
+    { requests },
+  );
+  assert.deepEqual(scalars, {
+    plugin: "scalars",
+    tag: "s",
+    runToSeries: { a: [{ wallTime: 3, step: 1, value: 2 }] },
+  });
+  assert.deepEqual([noRun.error, nonsense.error], ["Missing run", "Missing tag"]);
+  assert.deepEqual(histograms.runToSeries.a[0].bins, [{ min: 0, max: 1, count: 6 }]);
+  assert.deepEqual(
+    (
+      await download(
+        server,
+        `${PLUGIN}/timeseries/imageData`,
+        `imageId=${images.runToSeries.a[0].imageId}`,
+      )
+    )[2],
+    gif(9),
+  );
+  assert.deepEqual((await server.json(`${PLUGIN}/timeseries/tags`)).images.tagRunSampledInfo, {
+    i: { a: { maxSamplesPerStep: 1 } },
+  });
+});
+
+test("an item is found by step even where steps go back", async (t) => {
+  const server = await serveRun(
+    t,
+    [1, 2, 9, 3].map((step) => summary(1, step, "i", image(gif(step)))),
+  );
+  for (const [step, index, steps] of [
+    [9, 2, [9]],
+    [8, 3, [3]],
+    [0, -1, []],
+  ]) {
+    const [found] = (await server.json("media", { kind: "images", step })).series;
+    assert.deepEqual(
+      [found.count, found.index, found.items.map((item) => item.step)],
+      [4, index, steps],
+    );
+  }
+});
+
+test("text that would swell as Markdown is shown as it is", async (t) => {
+  const table = `${"|<".repeat(2000)}\n${"|-".repeat(2000)}\n${"|x\n".repeat(500)}`;
+  const server = await serveRun(t, [summary(1, 0, "t", plugin("text"), strings([], table))]);
+  assert.equal(
+    (await ask(server, "text", "t"))[0].text,
+    `<pre>${table.replaceAll("<", "&lt;")}</pre>`,
   );
 });

@@ -3,6 +3,8 @@
 import collections
 import csv
 import io
+import itertools
+import json
 import os
 import re
 import urllib.request
@@ -76,6 +78,7 @@ class Routes(unittest.TestCase):
             ):
                 self.compare(ours, theirs)
                 self.compare_media(ours, theirs)
+                self.compare_time_series(ours, theirs)
 
     def compare(self, ours, theirs):
         tags = ours.json(f"{SCALARS}/tags")
@@ -140,7 +143,8 @@ class Routes(unittest.TestCase):
             return
         got, expected = (server.json(route, **query) for server in (ours, theirs))
         if plugin == "histograms":
-            self.assertEqual(got, expected)
+            # TensorBoard samples this route down to 51 steps, whatever its flags say.
+            self.assertEqual(got if len(got) <= 51 else [row for row in got if row in expected], expected)
         elif plugin == "distributions":
             self.assertEqual(*([row[:2] for row in rows] for rows in (got, expected)))
             np.testing.assert_allclose(*([row[2] for row in rows] for rows in (got, expected)), 1e-7, 1e-12)
@@ -162,9 +166,24 @@ class Routes(unittest.TestCase):
             with urllib.request.urlopen(f"{server.url}/data/plugin/{route}?{entry.pop('query')}") as response:
                 return response.headers.get_content_type(), response.read()
 
-        steps = collections.Counter(entry["step"] for entry in expected)
-        for own, other in zip(got, expected, strict=True):
-            files = download(ours, own), download(theirs, other)
-            self.assertEqual(own, other)
-            # TensorBoard serves one file for all the repeats of a step.
-            self.assertTrue(files[0] == files[1] or steps[own["step"]] > 1)
+        # TensorBoard lists one of a step's repeats, where we list all.
+        self.assertEqual(*({entry["step"] for entry in entries} for entries in (got, expected)))
+        own = [(download(ours, entry), entry) for entry in got]
+        for entry in expected:
+            self.assertTrue((download(theirs, entry), entry) in own, entry)
+
+    def compare_time_series(self, ours, theirs):
+        route = "/data/plugin/timeseries"
+        listings = [server.json(f"{route}/tags") for server in (ours, theirs)]
+        for listing, plugin in itertools.product(listings, ("scalars", "histograms")):
+            by_run = listing[plugin]["runTagInfo"]
+            listing[plugin]["runTagInfo"] = {run: sorted(tags) for run, tags in by_run.items() if tags}
+        self.assertEqual(*listings)
+        requests = [{"plugin": "images", "tag": "x"}, {"plugin": "x", "tag": "x"}] + [
+            {"plugin": plugin, "tag": tag, "run": run}
+            for plugin in ("scalars", "histograms")
+            for run, tags in listings[0][plugin]["runTagInfo"].items()
+            for tag in tags
+        ]
+        form = {"requests": json.dumps(requests)}
+        self.assertTrue(ours.json(f"{route}/timeSeries", form) == theirs.json(f"{route}/timeSeries", form))

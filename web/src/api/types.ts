@@ -112,5 +112,6 @@ export interface MediaSeries {
   run: string;
   tag: string;
   count: number;
+  index?: number;
   items: MediaItem[];
 }

@@ -74,13 +74,15 @@ class Brush {
     this.context.stroke();
   }
 
-  path(samples: Sample[]): void {
+  path(samples: Sample[], dash: number[] = []): void {
+    this.context.setLineDash(dash);
     this.context.beginPath();
     for (const stretch of this.stretches(samples))
       stretch.forEach(({ x, y }, index) => {
         this.context[index ? "lineTo" : "moveTo"](this.x(x), this.y(y));
       });
     this.context.stroke();
+    this.context.setLineDash([]);
   }
 
   private inView({ x }: Sample): boolean {
@@ -185,7 +187,7 @@ export function painter(drawn: Drawn): Plugin<"line"> {
         brush.use(line.color, bandOpacity * emphasis(line) ** 2);
         if (!line.exact || line.isGroup) brush.band(line.samples);
         brush.use(line.color, 0.28 * emphasis(line));
-        brush.path(line.superseded);
+        brush.path(line.superseded, [4, 3]);
         brush.dots(line.superseded, false);
         if (scene.isSmoothed && line.exact) brush.path(line.samples);
         brush.use(line.color, 0.8 * emphasis(line));

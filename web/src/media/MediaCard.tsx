@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { getJson, type Query } from "../api/client";
+import { getJson } from "../api/client";
 import type { MediaItem, MediaSeries } from "../api/types";
 import { runColor } from "../state/colors";
 import { useLive } from "../state/useLive";
@@ -20,8 +20,13 @@ interface Props {
   tag: string;
 }
 
-const fetchSeries = async (query: Query, abort: AbortSignal): Promise<MediaSeries | undefined> =>
-  (await getJson<{ series: MediaSeries[] }>("media", query, abort)).series[0];
+/** A tiny image should show its pixels; a large one would lose its fine lines that way. */
+function sharpenIfEnlarged({ currentTarget: image }: { currentTarget: HTMLImageElement }): void {
+  image.classList.toggle(
+    "enlarged",
+    image.naturalWidth < image.width && image.naturalHeight < image.height,
+  );
+}
 
 function Body({ tab, run, tag, items }: Props & { items: MediaItem[] }) {
   const Drawn = { histograms: Ridges, distributions: Percentiles, pr_curves: PrCurve }[
@@ -47,7 +52,12 @@ function Body({ tab, run, tag, items }: Props & { items: MediaItem[] }) {
         ) : (
           // Keyed by place, so that the old image stays until the next has loaded.
           <a key={sample} href={url} target="_blank" rel="noreferrer">
-            <img src={url} loading="lazy" alt={`${tag} at step ${step}, sample ${sample + 1}`} />
+            <img
+              src={url}
+              loading="lazy"
+              onLoad={sharpenIfEnlarged}
+              alt={`${tag} at step ${step}, sample ${sample + 1}`}
+            />
           </a>
         ),
       )}
@@ -63,32 +73,32 @@ export function MediaCard(props: Props) {
   const move = (index: number, step?: number) => {
     moved.value = new Map(moved.value).set(slider, { run, index, step });
   };
+  const followLatest = () => {
+    moved.value = new Map([...moved.value].filter(([key]) => key !== slider));
+  };
   const whole = { kind: kindOf(tab), run, tag, limit: limit ?? 1 };
-  const chosen = place?.run === run ? { index: place.index } : { step_max: place?.step };
+  const chosen = place?.run === run ? { index: place.index } : { step: place?.step };
   const { data, error, isCurrent } = useLive({
     key: JSON.stringify([whole, chosen]),
     tags: [tag],
     runs: new Set([run]),
     async load(abort) {
-      const follows = chosen.step_max !== undefined;
-      const [shown, all] = await Promise.all([
-        fetchSeries({ ...whole, ...chosen }, abort),
-        follows ? fetchSeries({ ...whole, limit: 0 }, abort) : undefined,
-      ]);
-      if (chosen.index !== undefined && !abort.aborted) move(chosen.index, shown?.items[0]?.step);
-      return {
-        items: shown?.items ?? [],
-        count: (all ?? shown)?.count ?? 0,
-        last: (shown?.count ?? 0) - 1,
-      };
+      const answer = await getJson<{ series: MediaSeries[] }>(
+        "media",
+        { ...whole, ...chosen },
+        abort,
+      );
+      const [{ items, count, index = count - 1 } = { items: [], count: 0 }] = answer.series;
+      if (chosen.index !== undefined && !abort.aborted) move(chosen.index, items[0]?.step);
+      return { items, count, index };
     },
   });
 
   const step = data?.items[0]?.step;
   const empty =
-    data?.last === -1
+    data?.index === -1
       ? "Nothing was logged by this step."
-      : "This value cannot be read, or has the wrong shape.";
+      : "This value is empty, unreadable or of the wrong shape.";
   return (
     <section class="card media" aria-label={`${tag} of ${run}`} aria-busy={!isCurrent}>
       <header>
@@ -114,8 +124,10 @@ export function MediaCard(props: Props) {
               aria-label="Step"
               min={0}
               max={data.count - 1}
-              value={chosen.index ?? data.last}
-              onInput={(event) => move(event.currentTarget.valueAsNumber, place?.step)}
+              value={chosen.index ?? data.index}
+              onInput={({ currentTarget: { valueAsNumber: index } }) =>
+                index === data.count - 1 ? followLatest() : move(index, place?.step)
+              }
             />
           )}
         </div>

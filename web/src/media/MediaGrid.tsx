@@ -20,7 +20,7 @@ export function MediaGrid({ tab }: { tab: Tab }) {
   const box = useRef<HTMLDivElement>(null);
   const { width } = useSize(box);
   const query = { ...selectionQuery.value, kind: kindOf(tab), limit: 0 };
-  const { data } = useLive({
+  const { data, error } = useLive({
     key: JSON.stringify(query),
     tags: [],
     runs: selectedNames.value,
@@ -61,7 +61,7 @@ export function MediaGrid({ tab }: { tab: Tab }) {
           )}
         </VirtualList>
       ) : (
-        <Blank title={whyEmpty} />
+        <Blank title={error ?? whyEmpty} />
       )}
     </div>
   );

@@ -18,7 +18,7 @@ interface Props {
 function extent(values: number[]): Range {
   const finite = values.filter(Number.isFinite);
   const [low, high] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
-  return low < high ? [low, high] : [low - 1, high + 1];
+  return low < high ? [low, high] : [low - 0.5, high + 0.5];
 }
 
 const scale =
