@@ -15,6 +15,7 @@ enum {
     THOROUGH_POLL_US = 30 * G_USEC_PER_SEC,
     /* A rest between turns gathers a busy writer's events into one read and one commit. */
     REST_US = 5000,
+    LOADING_REST_US = 2000,
     LONGEST_REST_US = 250000,
 
     TRIM_DELAY_US = 200000,
@@ -88,7 +89,7 @@ static void rest(const ingest *loader, int64_t busy_us)
         g_usleep((gulong)CLAMP(busy_us, REST_US, LONGEST_REST_US));
     int64_t until = g_get_monotonic_time() + MIN(8 * busy_us, LONGEST_REST_US);
     while (!loader->loaded && follower_has_backlog(loader->files) && g_get_monotonic_time() < until)
-        g_usleep(REST_US);
+        g_usleep(LOADING_REST_US);
 }
 
 static void wait_for_work(ingest *loader)

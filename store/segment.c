@@ -21,9 +21,9 @@ void segment_free(segment *unused)
 
 static void note_restart_facts(segment *target, const point_block *block, const point_stats *stats)
 {
-    if (target->has_two_positive_steps && stats->step_low > 0)
-        return;
-    for (size_t i = 0; i < block->count; i++) {
+    for (size_t i = 0; i < block->count && !(target->has_two_positive_steps &&
+                                             (target->has_step_zero || stats->step_low > 0));
+         i++) {
         int64_t step = block->step[i];
         if (step == 0)
             target->has_step_zero = true;
@@ -62,16 +62,14 @@ void segment_append(segment *target, const point *points, size_t count)
     while (count) {
         reopen_last_chunk(target, &block);
         size_t kept = block.count, taken = MIN(count, BLOCK_POINTS - kept);
-        for (size_t i = 0; i < taken; i++)
-            point_block_push(&block, points[i]);
+        point_block_append(&block, points, taken);
         chunk *sealed = chunk_encode(&block);
         push_chunk(target, sealed);
 
         point_stats stats = sealed->stats;
         if (kept) {
             added.count = 0;
-            for (size_t i = 0; i < taken; i++)
-                point_block_push(&added, points[i]);
+            point_block_append(&added, points, taken);
             stats = point_stats_of(&added);
         }
         note_restart_facts(target, &block, &stats);

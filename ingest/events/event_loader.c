@@ -10,6 +10,7 @@
 
 enum {
     SESSION_START = 1,
+    FEW_TAGS = 64,
     FIRST_STAGED_POINTS = 16,
     /* With thousands of tags, each gets a smaller buffer rather than the read using more. */
     MOST_STAGED_POINTS = 384 << 10,
@@ -55,7 +56,8 @@ static void make_room(loader *load, staging *staged)
         flush(staged);
         return;
     }
-    uint32_t capacity = staged->capacity ? 4 * staged->capacity : FIRST_STAGED_POINTS;
+    uint32_t first = load->stagings->len <= FEW_TAGS ? BLOCK_POINTS : FIRST_STAGED_POINTS;
+    uint32_t capacity = staged->capacity ? 4 * staged->capacity : first;
     load->staged_capacity += capacity - staged->capacity;
     staged->capacity = capacity;
     staged->points = g_renew(point, staged->points, capacity);

@@ -1,5 +1,7 @@
 #include "store/chunks/points.h"
 
+#include "store/chunks/column.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -106,12 +108,12 @@ static int64_t first_step_with_value(const point_block *block, double value)
     return 0;
 }
 
-static bool steps_ascend(const point_block *block)
+COLUMN_LOOP static bool steps_ascend(const point_block *block)
 {
+    uint64_t descents = 0;
     for (size_t i = 1; i < block->count; i++)
-        if (block->step[i] < block->step[i - 1])
-            return false;
-    return true;
+        descents += block->step[i] < block->step[i - 1];
+    return !descents;
 }
 
 point_stats point_stats_of(const point_block *block)

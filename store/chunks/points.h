@@ -56,12 +56,15 @@ static inline point point_block_at(const point_block *block, size_t index)
     return (point){block->step[index], block->wall_time[index], block->value[index]};
 }
 
-static inline void point_block_push(point_block *block, point added)
+static inline void point_block_append(point_block *block, const point *points, size_t count)
 {
-    size_t index = block->count++;
-    block->step[index] = added.step;
-    block->wall_time[index] = added.wall_time;
-    block->value[index] = added.value;
+    size_t first = block->count;
+    for (size_t i = 0; i < count; i++) {
+        block->step[first + i] = points[i].step;
+        block->wall_time[first + i] = points[i].wall_time;
+        block->value[first + i] = points[i].value;
+    }
+    block->count += count;
 }
 
 /* Five or more points at one step: the writer was not given a step. */

@@ -77,7 +77,7 @@ def load():
     for name, megabytes in targets.items():
         folder = logdir(name)
         our_load(folder)  # Warms the page cache.
-        seconds, peaks = zip(*(our_load(folder) for _ in range(5)))
+        seconds, peaks = zip(*(our_load(folder) for _ in range(11)))
         theirs = median_of(3, lambda: their_load(folder))
         report(f"Load `{name}`", statistics.median(seconds), theirs, "s", 1.5 if name == "media" else 10)
         report_limit(f"Peak memory, `{name}`", max(peaks), "MB", megabytes)

@@ -128,10 +128,12 @@ it("axes can be logarithmic, fixed, or another tag", async (t) => {
   await ui.button("Log y").click();
   await eventually(async () => assert.ok((await middle()) > 0.8));
   await ui.button("Options", ui.card("loss")).click();
-  await ui.field("y to").fill("20");
+  const markAtTop = () => ui.ink("loss", [0.45, -0.05], [0.55, -0.01]);
+  assert.equal(await markAtTop(), 0);
+  await ui.field("y to").fill("5");
   await ui.page.keyboard.press("Enter");
   await ui.page.keyboard.press("Escape");
-  await eventually(async () => assert.ok((await ui.ink("loss", [0.95, -0.05], [1, 0])) > 0.8));
+  await eventually(async () => assert.ok((await markAtTop()) > 0.5));
 
   await ui.field("X axis").selectOption("tag");
   await ui.field("Tag for the x axis").fill("tokens");

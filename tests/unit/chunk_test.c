@@ -35,8 +35,10 @@ Test(chunk, holds_typical_points_in_under_eight_bytes)
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     point_block block = {0};
     for (int64_t i = 0; i < BLOCK_POINTS; i++)
-        point_block_push(&block, (point){10 * i, 1.7e9 + (double)i + g_rand_double(random) / 10,
-                                         (float)g_rand_double_range(random, 0.5, 2)});
+        point_block_append(&block,
+                           &(point){10 * i, 1.7e9 + (double)i + g_rand_double(random) / 10,
+                                    (float)g_rand_double_range(random, 0.5, 2)},
+                           1);
     chunk *sealed = chunk_encode(&block);
     cr_expect_lt(sealed->bytes, 8 * BLOCK_POINTS);
     chunk_unref(sealed);

@@ -92,7 +92,11 @@ function axisOptions({ range, log, mostTicks, kind }: AxisStyle, style: CSSStyle
     border: { display: false },
     grid: { color: style.getPropertyValue("--grid"), drawTicks: false },
     afterBuildTicks(scale: Scale) {
-      if (chosen) scale.ticks = chosen;
+      // Chart.js adds a log axis's own ends, which are not round.
+      const round = scale.ticks.filter(
+        ({ value }) => !log || (value > range[0] && value < range[1]),
+      );
+      scale.ticks = chosen || (round.length > 1 ? round : scale.ticks);
     },
     ticks: {
       color: style.getPropertyValue("--muted"),

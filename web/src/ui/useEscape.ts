@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 /** The innermost thing that Escape closes is the last. */
 const closers: (() => void)[] = [];
@@ -9,7 +9,7 @@ addEventListener("keydown", ({ key }) => {
 
 /** `close` is captured when `isOpen` becomes true. */
 export function useEscape(isOpen: boolean, close: () => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isOpen) return;
     closers.push(close);
     return () => void closers.splice(closers.indexOf(close), 1);
