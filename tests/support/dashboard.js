@@ -41,7 +41,7 @@ class Dashboard {
       .and(this.page.locator('[aria-busy="false"]'))
       .locator(".surface")
       .boundingBox();
-    return [box.x + Math.min(x * box.width, box.width - 1), box.y + y * box.height];
+    return [box.x + Math.max(1, Math.min(x * box.width, box.width - 1)), box.y + y * box.height];
   }
 
   async drag(tag, from, to) {

@@ -133,7 +133,9 @@ export function Surface(props: Props) {
 
   const onPointerMove = (event: PointerEvent) => {
     const pixelY = event.clientY - plot.canvas.getBoundingClientRect().top - area.top;
-    crosshair.value = { x: xAt(pointerPixel(event)), owner: plot, pixelY };
+    // Rounding can put the very edge outside the range.
+    const x = Math.max(scene.x[0], Math.min(scene.x[1], xAt(pointerPixel(event))));
+    crosshair.value = { x, owner: plot, pixelY };
     if (drag) setDrag([drag[0], pointerPixel(event)]);
   };
   const onPointerDown = (event: PointerEvent) => {
