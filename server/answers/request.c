@@ -139,6 +139,12 @@ int64_t request_integer(request *asked, const char *name, int64_t low, int64_t h
     gint64 value = fallback;
     if (!text || g_ascii_string_to_signed(text, 10, low, high, &value, NULL))
         return value;
+    /* Steps that have been through pandas are often floats: 100.0, 1e5. */
+    char *end;
+    double number = g_ascii_strtod(text, &end);
+    if (end != text && !*end && fabs(number) <= 0x1p53 && number == trunc(number) &&
+        (int64_t)number >= low && (int64_t)number <= high)
+        return (int64_t)number;
     if (low == INT64_MIN)
         request_fail(asked, 400, "%s must be a whole number, not \"%s\"", name, text);
     else

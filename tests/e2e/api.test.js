@@ -50,6 +50,10 @@ test("selection is by exact names, regexes and steps, in a URL or a body", async
   });
 
   const expected = await server.json("scalars", selection);
+  assert.deepEqual(
+    await server.json("scalars", { ...selection, step_min: "3.0", step_max: "0.4e1" }),
+    expected,
+  );
   const long = { ...selection, run: Array(4000).fill(selection.run).flat() };
   const multipart = new FormData();
   for (const [name, value] of query(selection)) multipart.append(name, value);
