@@ -111,7 +111,10 @@ it("it works in a frame under a proxy's prefix", async (t) => {
       .on("error", () => response.destroy())
       .end();
   }).listen(0, "127.0.0.1");
-  t.after(() => proxy.close().closeAllConnections());
+  t.after(() => {
+    proxy.close();
+    proxy.closeAllConnections();
+  });
   const ui = await open(t, `http://127.0.0.1:${await eventually(() => proxy.address().port)}/`);
   await eventually(async () =>
     assert.ok((await ui.page.frameLocator("iframe").locator(".surface").count()) > 0),
