@@ -41,9 +41,15 @@ static inline double stamp_modified(file_stamp stamp)
     return (double)stamp.modified_ns / 1e9;
 }
 
+/* On the clock of file times and wall times. */
+static inline double seconds_now(void)
+{
+    return (double)g_get_real_time() / G_USEC_PER_SEC;
+}
+
 static inline double stamp_age(file_stamp stamp)
 {
-    return (double)g_get_real_time() / 1e6 - stamp_modified(stamp);
+    return seconds_now() - stamp_modified(stamp);
 }
 
 /* Some file systems count time in steps of up to two seconds. A change soon after such a stamp

@@ -37,19 +37,30 @@ bool item_stream_write(const series_stream *stream, GString *out)
     return true;
 }
 
-bool item_write_buckets(GString *out, const item *one)
+static bool write_buckets(GString *out, const item *one, bool named)
 {
     g_autoptr(GArray) buckets = payload_histogram(one->read);
     text_add(out, "[");
     for (size_t i = 0; buckets && i < buckets->len; i++) {
         const histogram_bucket *next = &g_array_index(buckets, histogram_bucket, i);
-        text_double(out, i ? ",[" : "[", next->left, SPELL_JSON);
-        text_double(out, ",", next->right, SPELL_JSON);
-        text_double(out, ",", next->count, SPELL_JSON);
-        text_add(out, "]");
+        text_add(out, i ? "," : "");
+        text_double(out, named ? "{\"min\":" : "[", next->left, SPELL_JSON);
+        text_double(out, named ? ",\"max\":" : ",", next->right, SPELL_JSON);
+        text_double(out, named ? ",\"count\":" : ",", next->count, SPELL_JSON);
+        text_add(out, named ? "}" : "]");
     }
     text_add(out, "]");
     return buckets;
+}
+
+bool item_write_buckets(GString *out, const item *one)
+{
+    return write_buckets(out, one, false);
+}
+
+bool item_write_named_buckets(GString *out, const item *one)
+{
+    return write_buckets(out, one, true);
 }
 
 /* The value below which `share` of the total lies, taking each bucket to be evenly filled. */

@@ -39,6 +39,7 @@ unsigned item_most_samples(store *data, const series *listed);
 
 /* Each of these writes one JSON value, and returns false if the payload has none. */
 bool item_write_buckets(GString *out, const item *one);
+bool item_write_named_buckets(GString *out, const item *one);
 bool item_write_percentiles(GString *out, const item *one);
 bool item_write_html(GString *out, const item *one);
 /* This one writes members, each after a comma. */

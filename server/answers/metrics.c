@@ -2,6 +2,7 @@
 #include "server/answers/api.h"
 #include "server/answers/text.h"
 #include "store/findings/diagnose.h"
+#include "store/name.h"
 
 #include <sys/resource.h>
 
@@ -82,12 +83,10 @@ static size_t write_last_values(GString *out, request *asked, const GPtrArray *a
 {
     const GPtrArray *tags = request_list(asked, "tag");
     g_autoptr(pattern) regex = pattern_from(asked, "tag_regex", tags ? NULL : "(?i)loss");
-    g_autoptr(GPtrArray) one_run = g_ptr_array_new();
-    g_ptr_array_set_size(one_run, 1);
     size_t omitted = 0;
     write_help(out, "tbserve_scalar_last_value", "The last value of a selected tag.");
     for (size_t r = 0; r < active->len; r++) {
-        one_run->pdata[0] = ((run_info *)active->pdata[r])->name;
+        g_autoptr(GPtrArray) one_run = name_array(((run_info *)active->pdata[r])->name);
         g_autoptr(GPtrArray) listed =
             store_list_series(asked->site->data, &(series_query){KIND_SCALARS, one_run, tags});
         for (size_t i = 0, matched = 0; i < listed->len; i++) {
@@ -124,7 +123,7 @@ static void write_runs(GString *out, const GPtrArray *active)
 
 answer *api_metrics(request *asked)
 {
-    double now = (double)g_get_real_time() / G_USEC_PER_SEC;
+    double now = seconds_now();
     double window = request_number(asked, "active_within", DEFAULT_ACTIVE_SECONDS);
     g_autoptr(GArray) runs = selection_list_runs(asked);
     g_autoptr(GPtrArray) active = g_ptr_array_new();

@@ -7,11 +7,6 @@ enum {
     MOST_NAMES_IN_NOTICE = 100
 };
 
-static double now_seconds(void)
-{
-    return (double)g_get_real_time() / G_USEC_PER_SEC;
-}
-
 answer *api_status(request *asked)
 {
     const site *here = asked->site;
@@ -46,7 +41,7 @@ answer *api_diagnosis(request *asked)
         g_array_unref(selection_list_runs(asked));
     if (asked->error)
         return answer_error(asked);
-    g_autoptr(GPtrArray) findings = store_diagnose(asked->site->data, run, now_seconds());
+    g_autoptr(GPtrArray) findings = store_diagnose(asked->site->data, run, seconds_now());
     json_t *list = json_array();
     for (size_t i = 0; i < findings->len; i++) {
         const finding *found = findings->pdata[i];
@@ -62,7 +57,7 @@ answer *api_diagnosis(request *asked)
 /* Changes when a finding comes or goes, but not when only an age in its message does. */
 static guint digest_findings(store *data)
 {
-    g_autoptr(GPtrArray) findings = store_diagnose(data, NULL, now_seconds());
+    g_autoptr(GPtrArray) findings = store_diagnose(data, NULL, seconds_now());
     guint digest = 0;
     for (size_t i = 0; i < findings->len; i++) {
         const finding *found = findings->pdata[i];

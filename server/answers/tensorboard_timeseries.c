@@ -74,17 +74,9 @@ static bool write_item(GString *out, const item *one)
         text_add(out, "\"}");
         return true;
     }
-    g_autoptr(GArray) buckets = payload_histogram(one->read);
-    text_add(out, ",\"bins\":[");
-    for (size_t i = 0; buckets && i < buckets->len; i++) {
-        const histogram_bucket *next = &g_array_index(buckets, histogram_bucket, i);
-        text_double(out, i ? ",{\"min\":" : "{\"min\":", next->left, SPELL_JSON);
-        text_double(out, ",\"max\":", next->right, SPELL_JSON);
-        text_double(out, ",\"count\":", next->count, SPELL_JSON);
-        text_add(out, "}");
-    }
-    text_add(out, "]}");
-    return buckets;
+    bool valid = item_write_named_buckets(g_string_append(out, ",\"bins\":"), one);
+    text_add(out, "}");
+    return valid;
 }
 
 static bool write_run(series_stream *stream, GString *out)

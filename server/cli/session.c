@@ -128,5 +128,5 @@ void session_load(session *opened)
 
 GPtrArray *session_diagnose(const session *opened)
 {
-    return store_diagnose(opened->site.data, NULL, (double)g_get_real_time() / G_USEC_PER_SEC);
+    return store_diagnose(opened->site.data, NULL, seconds_now());
 }
