@@ -5,8 +5,7 @@ function(embed_assets target source)
   set(root ${PROJECT_SOURCE_DIR})
   set(assets ${PROJECT_BINARY_DIR}/assets)
   set(installed ${root}/node_modules/.package-lock.json)
-  set(bundle index.html.gz app.js.gz app.css.gz openapi.json.gz)
-  list(TRANSFORM bundle PREPEND ${assets}/)
+  set(bundle ${assets}/assets.inc)
   file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS ${root}/web/*)
 
   add_custom_target(npm_packages
@@ -22,5 +21,5 @@ function(embed_assets target source)
   add_dependencies(page npm_packages)
   add_dependencies(${target} page)
   set_source_files_properties(${source} PROPERTIES
-    COMPILE_DEFINITIONS ASSETS="${assets}" OBJECT_DEPENDS "${bundle}")
+    INCLUDE_DIRECTORIES ${assets} OBJECT_DEPENDS "${bundle}")
 endfunction()

@@ -3,7 +3,7 @@ openapi: 3.1.0
 info:
   title: tbserve
   version: "1"
-  description: Scalars from TensorBoard logs. TensorBoard's own /data routes are not described here.
+  description: The data in TensorBoard logs. TensorBoard's own /data routes are not described here.
   license: { name: Apache-2.0, identifier: Apache-2.0 }
 servers: [{ url: ../.. }]
 
@@ -227,6 +227,7 @@ paths:
   /api/v1/aggregate:
     parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *step_min, *step_max, *format, *x, *x_tag, *x_scale, *x_min, *x_max, *buckets, *exact, *digits,
       { name: group_by, in: query, schema: *text, description: A pattern whose captures name a run's group. },
+      { name: group_by_hparam, in: query, schema: *texts, description: Hyperparameters whose values name a run's group. },
       { name: align, in: query, schema: { enum: [interpolate, exact], default: interpolate }, description: Whether a run counts between its own points. }]
     get:
       summary: Statistics across the runs of each group.
@@ -293,6 +294,98 @@ paths:
       responses:
         default: *error
         "200": { description: The file as it was logged., content: { "*/*": {} } }
+
+  /api/v1/hparams:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex, *format,
+      { name: metrics, in: query, schema: { type: boolean, default: true }, description: Whether to give the metrics' values. }]
+    get:
+      summary: Each trial's hyperparameters, and the last value of each of its metrics.
+      responses: &hparams
+        default: *error
+        "200":
+          description: The trials that have a selected run. Tags select metrics.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                required: [hparams, metrics, trials]
+                properties:
+                  hparams: { type: array, items: { type: object, required: [name, differs], properties: { name: *text, differs: *flag } } }
+                  metrics: { type: array, items: { type: object, required: [name, goal], properties: { name: *text, goal: { enum: [min, max] } } } }
+                  trials:
+                    type: array
+                    items:
+                      type: object
+                      required: [run, runs, records, hparams, metrics]
+                      properties: { run: *text, runs: *texts, records: *texts, hparams: { type: object, additionalProperties: { type: [string, number, boolean, "null"] } }, metrics: { type: object, additionalProperties: *float } }
+    post: { requestBody: *body, responses: *hparams }
+
+  /api/v1/layouts:
+    parameters: [*partial]
+    get:
+      summary: All runs' layouts of custom scalars, as one.
+      responses:
+        default: *error
+        "200":
+          description: An empty object if there is none.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  version: *integer
+                  category:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        title: *text
+                        closed: *flag
+                        chart:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              title: *text
+                              multiline: { type: object, properties: { tag: *texts } }
+                              margin: { type: object, properties: { series: { type: array, items: { type: object, properties: { value: *text, lower: *text, upper: *text } } } } }
+
+  /api/v1/graphs:
+    parameters: [*partial, *run, *run_regex, *tag, *tag_regex]
+    get:
+      summary: The model graphs.
+      responses: &graphs
+        default: *error
+        "200":
+          description: Their runs and tags.
+          content:
+            application/json:
+              schema: { type: object, required: [graphs], properties: { graphs: { type: array, items: { type: object, required: [run, tag], properties: { run: *text, tag: *text } } } } }
+    post: { requestBody: *body, responses: *graphs }
+
+  /api/v1/graph:
+    parameters: [*partial, *run, *tag]
+    get:
+      summary: The one graph that is selected, as last logged.
+      responses:
+        default: *error
+        "200":
+          description: Slashes in names make scopes. An unknown size or shape is null.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run, tag, nodes]
+                properties:
+                  run: *text
+                  tag: *text
+                  nodes:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, op, inputs, shapes, attributes]
+                      properties: { name: *text, op: *text, inputs: *texts, shapes: { type: array, items: { type: [array, "null"], items: *step_or_null } }, attributes: { type: object } }
 
   /metrics:
     parameters: [*partial, *run, *run_regex, *tag, *tag_regex,

@@ -28,6 +28,18 @@ void locations_append(GArray *locations, const view *seen, char *file)
     }
 }
 
+unsigned locations_most_samples(const view *seen)
+{
+    unsigned most = 0;
+    point_block block;
+    for (size_t p = 0; p < seen->pieces->len; p++) {
+        piece_decode(view_piece(seen, p), COLUMN_VALUE, &block);
+        for (size_t i = 0; i < block.count; i++)
+            most = MAX(most, (unsigned)((uint64_t)block.value[i] % (MOST_SAMPLES + 1)));
+    }
+    return most;
+}
+
 void locations_thin(GArray *locations, uint64_t most)
 {
     if (locations->len <= most)

@@ -25,5 +25,7 @@ typedef struct {
 GArray *locations_new(void);
 void locations_append(GArray *locations, const view *seen, char *file);
 
+unsigned locations_most_samples(const view *seen);
+
 /* Keeps at most `most`, evenly spaced, the last among them. */
 void locations_thin(GArray *locations, uint64_t most);

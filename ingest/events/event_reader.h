@@ -55,7 +55,7 @@ static inline bool event_read(span in, event_envelope *event)
         } else if ((key & 7) == WIRE_BYTES && key >> 3 >= 3 && key >> 3 <= 9) {
             valid = wire_bytes(&in, &event->content);
             event->form = key >> 3 == 7                    ? EVENT_SESSION_LOG
-                          : key >> 3 == 4 || key >> 3 >= 8 ? EVENT_GRAPH
+                          : key >> 3 == 4 || key >> 3 == 9 ? EVENT_GRAPH
                                                            : EVENT_OTHER;
         } else {
             valid = wire_skip(&in, key);

@@ -39,6 +39,8 @@ static bool may_be_of_kind(const Tb__Value *value, data_kind kind)
     const Tb__PluginData *plugin = value->metadata ? value->metadata->plugin_data : NULL;
     if (value->content_case == TB__VALUE__CONTENT_TENSOR)
         return !plugin || !*plugin->plugin_name || kind_of_plugin(plugin->plugin_name) == kind;
+    if (value->content_case == TB__VALUE__CONTENT__NOT_SET)
+        return plugin && kind_of_plugin(plugin->plugin_name) == kind;
     return (value->content_case == TB__VALUE__CONTENT_IMAGE && kind == KIND_IMAGES) ||
            (value->content_case == TB__VALUE__CONTENT_AUDIO && kind == KIND_AUDIO) ||
            (value->content_case == TB__VALUE__CONTENT_HISTO && kind == KIND_HISTOGRAMS);

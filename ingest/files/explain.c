@@ -115,6 +115,10 @@ bool explain_folders(GPtrArray *findings, const GPtrArray *folders)
             has_logs |= entry->type == ENTRY_LOG;
             if (entry->error || entry->type == ENTRY_SPECIAL)
                 explain_entry(findings, place, entry);
+            else if (entry_is_not_shown(entry))
+                findings_add_not_shown(findings, (finding){.path = place->path},
+                                       entry->type == ENTRY_PROJECTOR ? "embedding projector"
+                                                                      : "debugger");
         }
     }
     if (!has_logs && folders->len && !((const folder *)folders->pdata[0])->error)

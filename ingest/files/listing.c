@@ -41,15 +41,25 @@ static bool classify_file(const char *folder_path, const char *name, folder_entr
         return false;
     if (strstr(name, "tfevents") || capture_role(folder_path, name, &entry->role))
         return true;
-    entry->type = g_strv_contains(OTHER_LOGGERS, name) ? ENTRY_OTHER_LOGGER : ENTRY_ARCHIVE;
+    entry->type = g_str_equal(name, "projector_config.pbtxt") ? ENTRY_PROJECTOR
+                  : g_str_has_prefix(name, "tfdbg_events.") && g_str_has_suffix(name, ".metadata")
+                      ? ENTRY_DEBUGGER
+                  : g_strv_contains(OTHER_LOGGERS, name) ? ENTRY_OTHER_LOGGER
+                                                         : ENTRY_ARCHIVE;
     const char *extension = strrchr(name, '.');
-    return entry->type == ENTRY_OTHER_LOGGER || (extension && g_strv_contains(ARCHIVES, extension));
+    return entry->type != ENTRY_ARCHIVE || (extension && g_strv_contains(ARCHIVES, extension));
 }
 
 bool listing_wants_file(const char *folder_path, const char *name)
 {
     folder_entry entry;
     return classify_file(folder_path, name, &entry) && entry.type == ENTRY_LOG;
+}
+
+bool listing_reports_file(const char *folder_path, const char *name)
+{
+    folder_entry entry;
+    return classify_file(folder_path, name, &entry) && entry_is_not_shown(&entry);
 }
 
 /* `type` is a dirent's. Returns false for what does not matter. */

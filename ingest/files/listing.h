@@ -10,7 +10,9 @@ typedef enum {
     ENTRY_FOLDER,
     ENTRY_LOG,
     ENTRY_UNREADABLE,
-    ENTRY_SPECIAL,      /* Named like a log, but a FIFO, socket or device. */
+    ENTRY_SPECIAL,   /* Named like a log, but a FIFO, socket or device. */
+    ENTRY_PROJECTOR, /* Data that is named as not shown. */
+    ENTRY_DEBUGGER,
     ENTRY_OTHER_LOGGER, /* Signs that explain an empty logdir. */
     ENTRY_ARCHIVE,
 } entry_type;
@@ -52,6 +54,14 @@ bool listings_equal(const listing *a, const listing *b);
 
 /* Whether a regular file of this name would be a log. */
 bool listing_wants_file(const char *folder_path, const char *name);
+
+static inline bool entry_is_not_shown(const folder_entry *entry)
+{
+    return entry->type == ENTRY_PROJECTOR || entry->type == ENTRY_DEBUGGER;
+}
+
+/* Whether a regular file of this name would be reported as not shown. */
+bool listing_reports_file(const char *folder_path, const char *name);
 
 /* Whether one of the listing's links now leads somewhere else. */
 bool listing_links_moved(const listing *listed, const char *path);

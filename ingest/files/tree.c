@@ -65,9 +65,10 @@ static void handle_event(void *context, void *owner, watch_event event, const ch
     g_autofree char *path = g_build_filename(place->path, name, NULL);
     /* A checkpoint that comes or goes is no reason to list a huge folder again. */
     char target;
-    if (event == WATCH_FOLDERS || (event == WATCH_ENTRIES && (is_log || folders->has_empty_root ||
-                                                              listing_find(&place->listed, name) ||
-                                                              readlink(path, &target, 1) > 0)))
+    if (event == WATCH_FOLDERS ||
+        (event == WATCH_ENTRIES &&
+         (is_log || folders->has_empty_root || listing_find(&place->listed, name) ||
+          listing_reports_file(place->path, name) || readlink(path, &target, 1) > 0)))
         mark_stale(folders, place);
     if (event != WATCH_FOLDERS && is_log)
         folders->listener.log_touched(folders->listener.context, path);

@@ -1,6 +1,7 @@
 /* /api/v1/aggregate: statistics across the runs of each group, for each tag. */
 #include "store/query/aggregate.h"
 #include "server/answers/api.h"
+#include "server/answers/hparams/trials.h"
 #include "server/answers/plot.h"
 #include "server/answers/series_stream.h"
 #include "server/answers/text.h"
@@ -196,18 +197,32 @@ static bool produce(void *state, GString *out)
     return true;
 }
 
-/* Drops the series of runs that the pattern does not match from the selection. */
+/* NULL for a run in no group. The caller frees it. */
+static char *group_of(const char *run, pattern *grouping, const json_t *trials,
+                      const GPtrArray *hparams)
+{
+    if (hparams)
+        return trials_label(trials, run, hparams);
+    if (!grouping)
+        return g_strdup("all");
+    return pattern_matches(grouping, run) ? pattern_captured(grouping, run) : NULL;
+}
+
+/* Drops the series of runs that are in no group from the selection. */
 static GArray *group_series(request *asked, selection *chosen)
 {
-    g_autoptr(pattern) grouping = pattern_from(asked, "group_by", NULL);
+    g_autoptr(pattern) grouping = pattern_from(asked, "group_by");
+    const GPtrArray *hparams = request_list(asked, "group_by_hparam");
+    if (grouping && hparams)
+        request_fail(asked, 400, "group_by and group_by_hparam exclude each other");
+    json_auto_t *trials = hparams ? trials_find(asked->site) : NULL;
     GArray *members = g_array_new(false, false, sizeof(member));
     GPtrArray *kept = g_ptr_array_new_with_free_func(series_unref);
     for (size_t i = 0; i < chosen->series->len; i++) {
         const series_key *key = selection_key(chosen, i);
-        if (!pattern_matches(grouping, key->run))
+        member added = {group_of(key->run, grouping, trials, hparams), key->tag, kept->len};
+        if (!added.group)
             continue;
-        member added = {grouping ? pattern_captured(grouping, key->run) : g_strdup("all"), key->tag,
-                        kept->len};
         g_array_append_val(members, added);
         g_ptr_array_add(kept, series_ref(chosen->series->pdata[i]));
     }

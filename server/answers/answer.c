@@ -1,5 +1,7 @@
 #include "server/answers/answer.h"
 
+#include "server/answers/json.h"
+
 answer *answer_new(const char *content_type)
 {
     answer *made = g_new(answer, 1);
@@ -17,16 +19,10 @@ answer *answer_streamed(const char *content_type, answer_producer *produce, void
     return made;
 }
 
-static int append_to_body(const char *bytes, size_t size, void *body)
-{
-    g_string_append_len(body, bytes, (gssize)size);
-    return 0;
-}
-
 answer *answer_json(json_t *value)
 {
     answer *made = answer_new(TYPE_JSON);
-    json_dump_callback(value, append_to_body, made->body, JSON_COMPACT);
+    json_write(made->body, "", value);
     json_decref(value);
     return made;
 }

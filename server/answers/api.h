@@ -20,13 +20,19 @@ answer *api_summary(request *asked);
 answer *api_media(request *asked);
 #define API_MEDIA_PARAMETERS SELECT_POINTS " kind limit index step"
 
+answer *api_hparams(request *asked);
+#define API_HPARAMS_PARAMETERS SELECT_SERIES " metrics format"
+
+answer *api_graphs(request *asked);
+answer *api_graph(request *asked);
+
 #define PLOT_PARAMETERS SELECT_POINTS " x x_tag x_scale x_min x_max buckets exact digits"
 
 answer *api_chart(request *asked);
 #define API_CHART_PARAMETERS PLOT_PARAMETERS " superseded drawing"
 
 answer *api_aggregate(request *asked);
-#define API_AGGREGATE_PARAMETERS PLOT_PARAMETERS " group_by align format"
+#define API_AGGREGATE_PARAMETERS PLOT_PARAMETERS " group_by group_by_hparam align format"
 
 answer *api_metrics(request *asked);
 #define API_METRICS_PARAMETERS SELECT_SERIES " active_within"

@@ -5,6 +5,7 @@
 
 /* Two files of a run may have a value of one step at one offset, but not at one time too. */
 typedef struct {
+    int64_t step;
     double wall_time;
     uint64_t offset;
     uint32_t ordinal;
@@ -14,8 +15,8 @@ typedef struct {
 
 void blob_write_key(GString *out, const item *one, size_t sample)
 {
-    key_head head = {one->where->wall_time, one->where->offset, one->where->ordinal,
-                     (uint16_t)sample, (uint16_t)one->key->kind};
+    key_head head = {one->where->step,    one->where->wall_time, one->where->offset,
+                     one->where->ordinal, (uint16_t)sample,      (uint16_t)one->key->kind};
     g_autoptr(GString) bytes = g_string_new_len((const char *)&head, sizeof head);
     g_string_append_len(bytes, one->key->run, (gssize)strlen(one->key->run) + 1);
     g_string_append(bytes, one->key->tag);
@@ -30,7 +31,8 @@ static GBytes *read_sample(store *data, const key_head *head, char *run, char *t
     g_autoptr(GPtrArray) tags = name_array(tag);
     g_autoptr(GPtrArray) listed = store_list_series(data, &(series_query){head->kind, runs, tags});
     g_autoptr(GArray) locations =
-        listed->len ? store_locate(data, listed->pdata[0], &ALL_STEPS) : NULL;
+        listed->len ? store_locate(data, listed->pdata[0], &(point_filter){head->step, head->step})
+                    : NULL;
     for (size_t i = 0; locations && i < locations->len; i++) {
         const location *where = &g_array_index(locations, location, i);
         if (where->offset == head->offset && where->ordinal == head->ordinal &&

@@ -64,14 +64,13 @@ bool item_write_named_buckets(GString *out, const item *one)
 }
 
 /* The value below which `share` of the total lies, taking each bucket to be evenly filled. */
-static double quantile(const GArray *all, double share)
+static double quantile(const GArray *all, double total, double share)
 {
     const histogram_bucket *buckets = (const histogram_bucket *)(void *)all->data;
     if (!all->len)
         return 0;
-    double total = 0, below = 0, least = buckets[0].left, most = buckets[all->len - 1].right;
-    for (size_t i = 0; i < all->len; i++)
-        total += buckets[i].count;
+    double below = 0, least = buckets[0].left, most = buckets[all->len - 1].right;
+
     for (size_t i = 0; i < all->len; below += buckets[i++].count) {
         if (!(below + buckets[i].count > share * total))
             continue;
@@ -82,16 +81,25 @@ static double quantile(const GArray *all, double share)
     return most;
 }
 
-bool item_write_percentiles(GString *out, const item *one)
+void histogram_write_percentiles(GString *out, const GArray *buckets)
 {
     /* In hundredths of a percent: the ends, the median, and 0.5, 1 and 1.5 deviations around it. */
     static const int BASIS_POINTS[] = {0, 668, 1587, 3085, 5000, 6915, 8413, 9332, 10000};
-    g_autoptr(GArray) buckets = payload_histogram(one->read);
-    for (size_t i = 0; buckets && i < G_N_ELEMENTS(BASIS_POINTS); i++) {
+    double total = 0;
+    for (size_t i = 0; i < buckets->len; i++)
+        total += g_array_index(buckets, histogram_bucket, i).count;
+    for (size_t i = 0; i < G_N_ELEMENTS(BASIS_POINTS); i++) {
         text_integer(out, i ? "],[" : "[[", BASIS_POINTS[i]);
-        text_double(out, ",", quantile(buckets, BASIS_POINTS[i] / 1e4), SPELL_JSON);
+        text_double(out, ",", quantile(buckets, total, BASIS_POINTS[i] / 1e4), SPELL_JSON);
     }
     text_add(out, "]]");
+}
+
+bool item_write_percentiles(GString *out, const item *one)
+{
+    g_autoptr(GArray) buckets = payload_histogram(one->read);
+    if (buckets)
+        histogram_write_percentiles(out, buckets);
     return buckets;
 }
 
@@ -152,11 +160,8 @@ bool item_write_pr_curve(GString *out, const item *one)
 
 unsigned item_most_samples(store *data, const series *listed)
 {
-    g_autoptr(GArray) locations = store_locate(data, listed, &ALL_STEPS);
-    unsigned most = 0;
-    for (size_t i = 0; i < locations->len; i++)
-        most = MAX(most, g_array_index(locations, location, i).samples);
-    return most;
+    g_autoptr(view) seen = store_view(data, listed, &ALL_STEPS);
+    return locations_most_samples(seen);
 }
 
 bool item_stream_write_thinned(series_stream *stream, GString *out)

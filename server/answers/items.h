@@ -37,6 +37,8 @@ bool item_stream_write_thinned(series_stream *stream, GString *out);
 /* The most images or clips that the series has at any one step. */
 unsigned item_most_samples(store *data, const series *listed);
 
+void histogram_write_percentiles(GString *out, const GArray *buckets);
+
 /* Each of these writes one JSON value, and returns false if the payload has none. */
 bool item_write_buckets(GString *out, const item *one);
 bool item_write_named_buckets(GString *out, const item *one);

@@ -29,7 +29,8 @@ static bool write_even_bins(GString *out, const item *one)
     for (size_t bin = 0; bin < EVEN_BINS; bin++)
         text_double(out, bin ? "," : ",\"bins\":[", round(counts[bin] * 100) / 100, SPELL_JSON);
     text_add(out, "],\"percentiles\":");
-    return item_write_percentiles(out, one);
+    histogram_write_percentiles(out, all);
+    return true;
 }
 
 static bool write_item(GString *out, const item *one)

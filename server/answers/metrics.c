@@ -82,7 +82,8 @@ static int most_recent_first(const void *a, const void *b)
 static size_t write_last_values(GString *out, request *asked, const GPtrArray *active)
 {
     const GPtrArray *tags = request_list(asked, "tag");
-    g_autoptr(pattern) regex = pattern_from(asked, "tag_regex", tags ? NULL : "(?i)loss");
+    g_autoptr(pattern) regex =
+        pattern_new(asked, "tag_regex", request_text(asked, "tag_regex", tags ? NULL : "(?i)loss"));
     size_t omitted = 0;
     write_help(out, "tbserve_scalar_last_value", "The last value of a selected tag.");
     for (size_t r = 0; r < active->len; r++) {

@@ -17,9 +17,13 @@ struct pattern {
     gint64 spent_us;
 };
 
-pattern *pattern_from(request *asked, const char *parameter, const char *fallback)
+pattern *pattern_from(request *asked, const char *parameter)
 {
-    const char *text = request_text(asked, parameter, fallback);
+    return pattern_new(asked, parameter, request_text(asked, parameter, NULL));
+}
+
+pattern *pattern_new(request *asked, const char *parameter, const char *text)
+{
     if (!text)
         return NULL;
     int error;

@@ -5,9 +5,11 @@
 
 typedef struct pattern pattern;
 
-/* Compiles the parameter's value, or else `fallback`. Returns NULL if there is neither, or if it
- * is malformed, which fails the request. */
-pattern *pattern_from(request *asked, const char *parameter, const char *fallback);
+/* Compiles the parameter's value. Returns NULL if there is none, or if it is malformed, which
+ * fails the request. */
+pattern *pattern_from(request *asked, const char *parameter);
+/* The same, for a text that is only called `parameter` in messages. */
+pattern *pattern_new(request *asked, const char *parameter, const char *text);
 void pattern_free(pattern *unused);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pattern, pattern_free)
 

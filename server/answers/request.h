@@ -5,11 +5,12 @@
 #pragma once
 
 #include "ingest/ingest.h"
-#include "store/store.h"
+#include "server/answers/digest.h"
 
 /* What answers are drawn from. */
 typedef struct {
     store *data;
+    digest *digests;    /* One for each kind. */
     ingest *loader;     /* NULL in one-shot commands. */
     const char *logdir; /* As given, in UTF-8. */
     const char *resolved_logdir;

@@ -6,7 +6,7 @@ static name_filter make_filter(request *asked, const char *exact, const char *re
 {
     const GPtrArray *names = request_list(asked, exact);
     name_filter filter = {names ? g_hash_table_new(g_str_hash, g_str_equal) : NULL,
-                          pattern_from(asked, regex, NULL)};
+                          pattern_from(asked, regex)};
     for (size_t i = 0; names && i < names->len; i++)
         g_hash_table_add(filter.exact, names->pdata[i]);
     return filter;
@@ -72,7 +72,9 @@ GPtrArray *selection_distinct_tags(const GPtrArray *listed)
 /* The choices are in the order of data_kind. */
 static data_kind kind_asked_for(request *asked)
 {
-    return request_choice(asked, "kind", "scalars histograms images audio text pr_curves");
+    return asked->kind
+               ? asked->kind
+               : request_choice(asked, "kind", "scalars histograms images audio text pr_curves");
 }
 
 void selection_require_tag(request *asked, const char *tag)
@@ -98,8 +100,8 @@ static void require_tags(request *asked, const GPtrArray *listed)
 
 static void apply_regexes(request *asked, GPtrArray *listed)
 {
-    g_autoptr(pattern) runs = pattern_from(asked, "run_regex", NULL);
-    g_autoptr(pattern) tags = pattern_from(asked, "tag_regex", NULL);
+    g_autoptr(pattern) runs = pattern_from(asked, "run_regex");
+    g_autoptr(pattern) tags = pattern_from(asked, "tag_regex");
     guint kept = 0;
     for (size_t i = 0; i < listed->len; i++) {
         void *member = listed->pdata[i];

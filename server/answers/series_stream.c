@@ -45,15 +45,12 @@ static bool produce(void *state, GString *out)
     return true;
 }
 
-answer *series_stream_answer(const request *asked, selection chosen, const series_format *format,
-                             const char *opening, void *context)
+answer *series_stream_start(selection chosen, const series_format *format, const char *opening,
+                            void *context)
 {
     driver *drive = g_new(driver, 1);
     *drive = (driver){{.chosen = chosen, .context = context}, format};
-    if (asked->error) {
-        free_driver(drive);
-        return answer_error(asked);
-    }
+
     answer *reply = answer_streamed(format->content_type, produce, drive, free_driver);
     reply->version = chosen.version;
     reply->counts_superseded = g_str_equal(format->content_type, TYPE_CSV);
@@ -61,6 +58,13 @@ answer *series_stream_answer(const request *asked, selection chosen, const serie
         reply->superseded = selection_count_superseded(&chosen);
     text_add(reply->body, opening);
     return reply;
+}
+
+answer *series_stream_answer(const request *asked, selection chosen, const series_format *format,
+                             const char *opening, void *context)
+{
+    g_autoptr(answer) reply = series_stream_start(chosen, format, opening, context);
+    return asked->error ? answer_error(asked) : g_steal_pointer(&reply);
 }
 
 void series_stream_open_object(const series_stream *stream, GString *out)

@@ -24,8 +24,11 @@ typedef struct {
     GDestroyNotify free_context; /* NULL for g_free. */
 } series_format;
 
-/* Takes the selection, and `context`.
- * A request that has failed gives its error instead, with no producer. */
+/* Takes the selection, and `context`. */
+answer *series_stream_start(selection chosen, const series_format *format, const char *opening,
+                            void *context);
+
+/* The same, but a request that has failed gives its error instead. */
 answer *series_stream_answer(const request *asked, selection chosen, const series_format *format,
                              const char *opening, void *context);
 

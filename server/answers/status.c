@@ -1,5 +1,6 @@
 /* /api/v1/status, /api/v1/diagnosis, and the notices of /api/v1/events. */
 #include "server/answers/api.h"
+#include "server/answers/json.h"
 #include "store/findings/diagnose.h"
 
 /* A notice that would name more than this says "all" instead. */
@@ -26,14 +27,6 @@ answer *api_status(request *asked)
         "logdir", here->resolved_logdir, "title", here->window_title, "version", TBSERVE_VERSION));
 }
 
-static json_t *names_to_json(const GPtrArray *names)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < names->len; i++)
-        json_array_append_new(list, json_string(names->pdata[i]));
-    return list;
-}
-
 answer *api_diagnosis(request *asked)
 {
     const char *run = request_text(asked, "run", NULL);
@@ -49,27 +42,27 @@ answer *api_diagnosis(request *asked)
             list, json_pack("{ss ss ss? ss? ss ss sI so}", "code", found->code, "severity",
                             severity_name(found->severity), "run", found->run, "path", found->path,
                             "message", found->message, "fix", found->fix, "count",
-                            (json_int_t)found->count, "runs", names_to_json(found->runs)));
+                            (json_int_t)found->count, "runs", json_names(found->runs)));
     }
     return answer_json(json_pack("{so}", "findings", list));
 }
 
 /* Changes when a finding comes or goes, but not when only an age in its message does. */
-static guint digest_findings(store *data)
+static guint hash_findings(store *data)
 {
     g_autoptr(GPtrArray) findings = store_diagnose(data, NULL, seconds_now());
-    guint digest = 0;
+    guint hash = 0;
     for (size_t i = 0; i < findings->len; i++) {
         const finding *found = findings->pdata[i];
-        digest = 31 * digest + g_str_hash(found->code) + g_str_hash(found->fix) + found->severity;
-        digest = 31 * digest + (guint)found->count + (found->path ? g_str_hash(found->path) : 0);
+        hash = 31 * hash + g_str_hash(found->code) + g_str_hash(found->fix) + found->severity;
+        hash = 31 * hash + (guint)found->count + (found->path ? g_str_hash(found->path) : 0);
     }
-    return digest;
+    return hash;
 }
 
 static json_t *names_or_all(const GPtrArray *names)
 {
-    return names->len > MOST_NAMES_IN_NOTICE ? json_null() : names_to_json(names);
+    return names->len > MOST_NAMES_IN_NOTICE ? json_null() : json_names(names);
 }
 
 static void add_changes(json_t *notice, store *data, uint64_t since)
@@ -93,7 +86,7 @@ void api_write_notice(const site *asked, uint64_t *version, GString *out)
     json_t *notice = json_pack("{ss sI sI sI sI}", "instance", asked->instance, "version",
                                (json_int_t)status.version, "since", (json_int_t)*version, "listing",
                                (json_int_t)status.listing_version, "findings",
-                               (json_int_t)digest_findings(asked->data));
+                               (json_int_t)hash_findings(asked->data));
     if (status.loading) {
         ingest_progress progress = ingest_get_progress(asked->loader);
         double share = (double)progress.bytes_read / (double)MAX(progress.bytes_total, 1);

@@ -41,6 +41,7 @@ static bool set_up(session *opened, const char *logdir, const char *spec)
     opened->site.logdir = opened->logdir = g_utf8_make_valid(logdir ? logdir : spec, -1);
     opened->site.resolved_logdir = opened->resolved_logdir =
         g_utf8_make_valid(logdir ? g_array_index(opened->roots, logdir_root, 0).path : spec, -1);
+    opened->site.digests = opened->digests;
     opened->site.window_title = opened->site.path_prefix = "";
     opened->site.data = store_new(opened->supersede);
     g_snprintf(opened->site.instance, sizeof opened->site.instance, "%08x%08x", g_random_int(),
@@ -112,6 +113,8 @@ bool session_open(session *opened, char **arguments, const command_help *command
 void session_clear(session *unused)
 {
     g_clear_pointer(&unused->site.data, store_free);
+    for (data_kind kind = 0; kind < KIND_COUNT; kind++)
+        digest_clear(&unused->digests[kind]);
     g_clear_pointer(&unused->roots, g_array_unref);
     g_strfreev(unused->include);
     g_strfreev(unused->exclude);

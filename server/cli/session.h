@@ -5,6 +5,7 @@
 
 typedef struct {
     site site;
+    digest digests[KIND_COUNT];
     ingest_options ingest;
     GArray *roots;
     char *logdir, *resolved_logdir;

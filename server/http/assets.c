@@ -2,23 +2,18 @@
 
 #include <string.h>
 
-/* The build puts the gzipped files in the folder ASSETS. */
-#define EMBED(symbol, file)                                                                        \
-    __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" ASSETS "/" file ".gz\"\n" #symbol      \
+/* web/bundle.ts writes assets.inc, with a line for each gzipped file. */
+#define ASSET(symbol, path, type, file)                                                            \
+    __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" file "\"\n" #symbol                    \
             "_END:\n.popsection");                                                                 \
     extern const unsigned char(symbol)[] __attribute__((visibility("hidden"))),                    \
-        symbol##_END[] __attribute__((visibility("hidden")))
-
-EMBED(PAGE, "index.html");
-EMBED(SCRIPT, "app.js");
-EMBED(STYLE, "app.css");
-EMBED(OPENAPI, "openapi.json");
+        symbol##_END[] __attribute__((visibility("hidden")));
+#include "assets.inc"
+#undef ASSET
 
 static const asset ASSET_TABLE[] = {
-    {"/", "text/html; charset=utf-8", PAGE, PAGE_END},
-    {"/app.js", "text/javascript; charset=utf-8", SCRIPT, SCRIPT_END},
-    {"/app.css", "text/css; charset=utf-8", STYLE, STYLE_END},
-    {"/api/v1/openapi.json", "application/json", OPENAPI, OPENAPI_END},
+#define ASSET(symbol, path, type, file) {path, type, symbol, symbol##_END},
+#include "assets.inc"
 };
 
 const asset *assets_find(const char *path)

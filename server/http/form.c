@@ -59,14 +59,16 @@ static void read_fields(request *asked, struct MHD_Connection *connection, const
     finish_field(&field);
 }
 
-void form_read(request *asked, struct MHD_Connection *connection, const GString *body)
+void form_read(request *asked, struct MHD_Connection *connection, const GString *body, bool raw)
 {
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, asked);
     if (!body)
         return;
     const char *type =
         MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_TYPE);
-    if (type && strcasestr(type, "json"))
+    if (raw)
+        request_add(asked, "request", body->str, body->len);
+    else if (type && strcasestr(type, "json"))
         request_add_json(asked, body->str, body->len);
     else
         read_fields(asked, connection, body);

@@ -9,5 +9,6 @@ enum {
     FORM_LARGEST_BODY_BYTES = 8 << 20
 };
 
-/* `body` is JSON, a URL-encoded form or a multipart form, by its Content-Type; or NULL. */
-void form_read(request *asked, struct MHD_Connection *connection, const GString *body);
+/* `body` is JSON, a URL-encoded form or a multipart form, by its Content-Type; or NULL. A `raw` one
+ * becomes the parameter `request` instead. */
+void form_read(request *asked, struct MHD_Connection *connection, const GString *body, bool raw);

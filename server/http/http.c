@@ -151,15 +151,18 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
         *upload_size = 0;
         return MHD_YES;
     }
+    const char *inner = route_path(path, server->site->path_prefix);
     if (!current->asked) {
+        const route *found = inner ? routes_find(inner) : NULL;
         current->asked = request_new(server->site);
         if (current->too_large)
             request_fail(current->asked, 413, "The body is over the limit of %d MiB.",
                          FORM_LARGEST_BODY_BYTES >> 20);
         else
-            form_read(current->asked, connection, current->body);
+            form_read(current->asked, connection, current->body,
+                      found && found->flags & ROUTE_RAW_BODY);
     }
-    const char *inner = route_path(path, server->site->path_prefix);
+
     if (inner && !*inner)
         return respond_with_slash_added(connection, path);
     if (!inner)

@@ -2,11 +2,13 @@
 
 #include "server/answers/api.h"
 #include "server/answers/blob.h"
-#include "server/answers/tensorboard.h"
+#include "server/answers/layouts.h"
+#include "server/answers/tensorboard/answers.h"
 
 enum {
     DATA = ROUTE_GET | ROUTE_WAITS,
     SELECTED_DATA = DATA | ROUTE_POST,
+    HPARAMS = SELECTED_DATA | ROUTE_RAW_BODY,
 };
 
 static const route ROUTES[] = {
@@ -21,6 +23,10 @@ static const route ROUTES[] = {
     {"/api/v1/aggregate", api_aggregate, SELECTED_DATA, API_AGGREGATE_PARAMETERS},
     {"/api/v1/media", api_media, SELECTED_DATA, API_MEDIA_PARAMETERS},
     {"/api/v1/blob", blob_answer, DATA, "partial blob_key"},
+    {"/api/v1/hparams", api_hparams, SELECTED_DATA, API_HPARAMS_PARAMETERS},
+    {"/api/v1/layouts", layouts_answer, DATA, "partial"},
+    {"/api/v1/graphs", api_graphs, SELECTED_DATA, SELECT_SERIES, KIND_GRAPHS},
+    {"/api/v1/graph", api_graph, DATA, "partial run tag", KIND_GRAPHS},
     {"/metrics", api_metrics, ROUTE_GET, API_METRICS_PARAMETERS},
 
     {"/data/runs", tensorboard_runs, DATA},
@@ -49,6 +55,13 @@ static const route ROUTES[] = {
     {"/data/plugin/text/text", tensorboard_text, DATA, .kind = KIND_TEXT},
     {"/data/plugin/pr_curves/tags", tensorboard_tags, DATA, .kind = KIND_PR_CURVES},
     {"/data/plugin/pr_curves/pr_curves", tensorboard_pr_curves, DATA, .kind = KIND_PR_CURVES},
+    {"/data/plugin/custom_scalars/layout", layouts_answer, DATA},
+    {"/data/plugin/custom_scalars/scalars", tensorboard_custom_scalars, DATA},
+    {"/data/plugin/custom_scalars/download_data", tensorboard_scalars, DATA},
+    {"/data/plugin/hparams/experiment", tensorboard_hparams_experiment, HPARAMS},
+    {"/data/plugin/hparams/session_groups", tensorboard_hparams_session_groups, HPARAMS},
+    {"/data/plugin/hparams/metric_evals", tensorboard_hparams_metric_evals, HPARAMS},
+    {"/data/plugin/hparams/download_data", tensorboard_hparams_download, HPARAMS},
     {"/data/plugin/timeseries/tags", tensorboard_timeseries_tags, DATA},
     {"/data/plugin/timeseries/timeSeries", tensorboard_timeseries, SELECTED_DATA},
     {"/data/plugin/timeseries/imageData", blob_answer, DATA},

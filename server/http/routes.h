@@ -7,7 +7,8 @@ typedef enum {
     ROUTE_WAITS = 1, /* For the first load, unless the request says partial=1. */
     ROUTE_GET = 2,
     ROUTE_POST = 4,
-    ROUTE_EVENTS = 8, /* The stream of notices; it has no `answer`. */
+    ROUTE_EVENTS = 8,    /* The stream of notices; it has no `answer`. */
+    ROUTE_RAW_BODY = 16, /* The body, whatever its type, is the parameter `request`. */
 } route_flag;
 
 typedef struct {

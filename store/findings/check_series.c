@@ -63,6 +63,7 @@ static bool find_non_finite(const segment *part, point *found)
 
 typedef struct {
     evidence superseded, constant_step, shared_tag, non_finite, skipped[KIND_COUNT];
+    const segment *mesh;
 } run_evidence;
 
 static void examine_scalars(run_evidence *found, const series *member, size_t index)
@@ -96,6 +97,8 @@ static void examine(run_evidence *found, const series *member)
         }
         if (kind == KIND_SCALARS)
             examine_scalars(found, member, i);
+        if (kind == KIND_MESH)
+            found->mesh = part;
     }
 }
 
@@ -169,6 +172,9 @@ void check_series(GPtrArray *findings, const run *checked)
     run_evidence found = {0};
     for (size_t i = 0; i < checked->series->len; i++)
         examine(&found, checked->series->pdata[i]);
+    if (found.mesh)
+        findings_add_not_shown(
+            findings, (finding){.run = checked->name, .path = found.mesh->source->path}, "mesh");
     if (found.superseded.tags)
         report_superseded(findings, checked, &found.superseded);
     if (found.constant_step.tags)

@@ -119,8 +119,7 @@ static void report_no_scalars(GPtrArray *findings, const run *checked, const con
             g_string_append_printf(held, ", %s", kind_label(kind));
     finding what = {"no_scalars", others_have_scalars ? SEVERITY_NOTE : SEVERITY_WARNING,
                     .run = checked->name};
-    what.fix = "The page has tabs for histograms, images, audio, text and PR curves; TensorBoard "
-               "shows the other kinds. To log a scalar: "
+    what.fix = "Each kind that can be shown has a tab on the page. To log a scalar: "
                "`writer.add_scalar(\"loss\", loss, step)` in PyTorch, "
                "`tf.summary.scalar(\"loss\", loss, step=step)` in TensorFlow.";
     findings_add(findings, &what, "Run \"%s\" has no scalars. It has: %s.", checked->name,

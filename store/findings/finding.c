@@ -108,6 +108,17 @@ void findings_add_unreadable(GPtrArray *findings, finding where, int error, unsi
                  ownership);
 }
 
+void findings_add_not_shown(GPtrArray *findings, finding where, const char *plugin)
+{
+    where.code = "not_shown";
+    where.severity = SEVERITY_NOTE;
+    where.cause = *plugin;
+    where.fix = "Open the same logdir in TensorBoard to see it; both can run at once.";
+    findings_add(findings, &where,
+                 "%s holds data for TensorBoard's %s view, which tbserve does not have.",
+                 where.path, plugin);
+}
+
 const char *severity_name(severity level)
 {
     static const char *const NAMES[] = {"error", "warning", "note"};

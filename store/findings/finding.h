@@ -35,4 +35,7 @@ GPtrArray *findings_merge(const GPtrArray *findings);
 void findings_add_unreadable(GPtrArray *findings, finding where, int error, unsigned owner,
                              unsigned mode);
 
+/* Adds `not_shown`. `plugin` is what TensorBoard calls the view. */
+void findings_add_not_shown(GPtrArray *findings, finding where, const char *plugin);
+
 const char *severity_name(severity level);

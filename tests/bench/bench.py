@@ -8,10 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.parse
 from pathlib import Path
 
 import pandas as pd
 import tensorboard_data_server
+from rich_logs import write_rich_logs
 from servers import ROOT, TBSERVE, running, tbserve, tensorboard, wait_until
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tensorboard.compat.proto.event_pb2 import Event
@@ -118,7 +120,8 @@ def milliseconds(server, requests, encoding="identity"):
     buffer, times = bytearray(1 << 20), []
     for request in requests:
         path, form = (request, None) if isinstance(request, str) else request
-        headers = {"Accept-Encoding": encoding, "Content-Type": "application/x-www-form-urlencoded"}
+        kind = "text/plain" if form and form[0] == "{" else "application/x-www-form-urlencoded"
+        headers = {"Accept-Encoding": encoding, "Content-Type": kind}
         started = time.perf_counter()
         connection.request("POST" if form else "GET", path, form, headers)
         response = connection.getresponse()
@@ -243,6 +246,52 @@ def media():
     report_limit(f"Memory, serving those (TensorBoard: {memory[1]:.0f} MB)", memory[0], "MB", 20)
 
 
+def plugins():
+    folder = ROOT / "build" / "bench" / "plugins"
+    if not folder.exists():
+        write_rich_logs(folder, trials=200, steps=500)
+    flags = ("--samples_per_plugin", "histograms=500,images=500,audio=500,text=500,pr_curves=500")
+    one = "run=rich&tag="
+    groups = json.dumps({"allowedStatuses": [0, 1, 2, 3], "sliceSize": 1000})
+    visible = urllib.parse.quote(json.dumps({"hparams": [True] * 5, "metrics": [True] * 2}))
+
+    def series(**request):
+        return "timeseries/timeSeries", urllib.parse.urlencode({"requests": json.dumps([request])})
+
+    requests = {
+        **{f"{plugin}/tags": None for plugin in ("histograms", "distributions", "audio", "text", "pr_curves", "timeseries")},
+        # TensorBoard never gives more than 51 steps here.
+        "histograms/histograms, 50 steps": f"histograms/histograms?{one}few_weights",
+        "distributions/distributions": f"distributions/distributions?{one}weights",
+        "audio/audio": f"audio/audio?{one}clip",
+        "text/text": f"text/text?{one}note",
+        "pr_curves/pr_curves": f"pr_curves/pr_curves?{one}pr",
+        "timeseries/timeSeries, scalars": series(plugin="scalars", tag="loss"),
+        "timeseries/timeSeries, histograms": series(plugin="histograms", tag="weights", run="rich"),
+        "timeseries/timeSeries, images": series(plugin="images", tag="picture", run="rich", sample=0),
+        "custom_scalars/layout": None,
+        "custom_scalars/scalars": f"custom_scalars/scalars?{one}loss.*",
+        "hparams/experiment": ("hparams/experiment", "{}"),
+        "hparams/session_groups": ("hparams/session_groups", groups),
+        "hparams/metric_evals": ("hparams/metric_evals", json.dumps({"sessionName": "trial0", "metricName": {"tag": "loss"}})),
+        "hparams/download_data": f"hparams/download_data?format=csv&request={urllib.parse.quote(groups)}&columnsVisibility={visible}",
+    }
+    figures = []
+    for start in (tbserve, tensorboard):
+        with start(folder, *flags) as server:
+            def clips():
+                return server.fetch("/data/plugin/audio/audio", run="rich", tag="clip")[2]
+
+            wait_until(lambda: clips().count(b'"step"') == 500 and len(server.json(f"{SCALARS}/tags")) == 201, pause=1)
+            requests["audio/individualAudio"] = f"audio/individualAudio?{json.loads(clips())[0]['query']}"
+            figures.append([])
+            for name, request in requests.items():
+                path, body = request if isinstance(request, tuple) else (request or name, None)
+                figures[-1].append(milliseconds(server, [(f"/data/plugin/{path}", body)] * 15))
+    for name, *pair in zip(requests, *figures):
+        report(f"`{name}`", *pair, "ms", 5)
+
+
 def time_page(server, *flags):
     command = ["node", ROOT / "tests" / "bench" / "page.js", server.url, *flags]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
@@ -267,7 +316,7 @@ def page():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (load, api, export, media, page)}
+    parts = {part.__name__: part for part in (load, api, export, media, plugins, page)}
     print("| Measure | tbserve | TensorBoard | Ratio | Target |\n|---|---|---|---|---|")
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

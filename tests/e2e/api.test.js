@@ -14,6 +14,7 @@ import {
   write,
   writeRun,
 } from "../support/events.js";
+import { graph, hparams, layout, multiline, node } from "../support/plugins.js";
 import { EXAMPLES, eventually, query, serve, temporaryFolder } from "../support/server.js";
 
 /** Runs by name, each as {tag: [[step, value], ...]}. */
@@ -334,7 +335,20 @@ test("metrics name recent runs and their losses, within bounds", async (t) => {
 });
 
 test("real answers match the OpenAPI document, and have no undescribed member", async (t) => {
-  const servers = [await serve(t, EXAMPLES), await serveRuns(t, { a: { odd: ODD }, empty: {} })];
+  const others = temporaryFolder();
+  writeRun(
+    others,
+    "a",
+    losses([0]),
+    hparams({ lr: 0.1, on: true }),
+    layout(multiline("All", ".*")),
+    graph(node("x", "Input", [], [-1, 3])),
+  );
+  const servers = [
+    await serve(t, EXAMPLES),
+    await serveRuns(t, { a: { odd: ODD }, empty: {} }),
+    await serve(t, others),
+  ];
   const { paths, components } = await servers[0].json("openapi.json");
   const close = (_, node) =>
     node?.properties && !node.required?.includes("exact")
@@ -349,7 +363,7 @@ test("real answers match the OpenAPI document, and have no undescribed member", 
     for (const parameters of get.responses[200].content["application/json"]
       ? [{}, { wrong: 1 }, ...(variants[path] ?? [])]
       : [])
-      for (const server of servers) {
+      for (const server of path.endsWith("/graph") ? servers.slice(-1) : servers) {
         const required = path.endsWith("media") ? { kind: "text" } : {};
         const response = await server.fetch(path, { ...required, ...parameters });
         assert.equal(response.ok, !parameters.wrong);

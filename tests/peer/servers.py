@@ -22,11 +22,14 @@ class Server:
         self.url = f"http://127.0.0.1:{port}"
 
     def fetch(self, path, form=None, **query):
-        """Returns the status, content type and body."""
+        """Posts `form`, a dict or bytes, if given. Returns the status, content type and body."""
         url = f"{self.url}{path}?{urllib.parse.urlencode(query, doseq=True)}"
-        data = None if form is None else urllib.parse.urlencode(form, doseq=True).encode()
+        if isinstance(form, dict):
+            url = urllib.request.Request(url, urllib.parse.urlencode(form, doseq=True).encode())
+        elif form:
+            url = urllib.request.Request(url, form, {"Content-Type": "text/plain"})
         try:
-            response = urllib.request.urlopen(url, data, timeout=120)
+            response = urllib.request.urlopen(url, timeout=120)
         except urllib.error.HTTPError as error:
             response = error
         with response:

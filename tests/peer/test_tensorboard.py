@@ -12,6 +12,8 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from rich_logs import sweep_logs
 from servers import ROOT, tbserve, tensorboard, wait_until
 from tensorboard.backend.event_processing import event_file_loader
 from tensorboard.util import tensor_util
@@ -26,7 +28,7 @@ def logdirs():
     if not samples:
         print("TBSERVE_SAMPLES is not set: comparing the example logs only")
     real = sorted(Path(samples, "logs").glob("*/")) if samples else []
-    return [ROOT / "examples" / "logs", *real]
+    return [ROOT / "examples" / "logs", *real, sweep_logs()]
 
 
 def exact(step, wall_time, value):
@@ -79,6 +81,8 @@ class Routes(unittest.TestCase):
                 self.compare(ours, theirs)
                 self.compare_media(ours, theirs)
                 self.compare_time_series(ours, theirs)
+                self.compare_custom_scalars(ours, theirs)
+                self.compare_hparams(ours, theirs)
 
     def compare(self, ours, theirs):
         tags = ours.json(f"{SCALARS}/tags")
@@ -187,3 +191,56 @@ class Routes(unittest.TestCase):
         ]
         form = {"requests": json.dumps(requests)}
         self.assertTrue(ours.json(f"{route}/timeSeries", form) == theirs.json(f"{route}/timeSeries", form))
+
+    def compare_custom_scalars(self, ours, theirs):
+        route = "/data/plugin/custom_scalars"
+        self.assertEqual(*(server.json(f"{route}/layout") for server in (ours, theirs)))
+        for run, tags in list(ours.json(f"{SCALARS}/tags").items())[:4]:
+            first = next(iter(tags))
+            for tag in (".*", re.escape(first[:3]), re.escape(first[1:]), "("):
+                self.assertEqual(*(s.json(f"{route}/scalars", run=run, tag=tag) for s in (ours, theirs)))
+            self.assertEqual(*(s.json(f"{route}/download_data", run=run, tag=first, format="json") for s in (ours, theirs)))
+
+    def compare_hparams(self, ours, theirs):
+        def ask(route, **request):
+            body = json.dumps(request).encode()
+            return [server.json(f"/data/plugin/hparams/{route}", body) for server in (ours, theirs)]
+
+        experiment, expected = ask("experiment")
+        # TensorBoard reads one run's declaration of the columns, where we unite all.
+        for infos in ("hparamInfos", "metricInfos"):
+            for info in experiment[infos] + expected[infos]:
+                info.get("domainDiscrete", []).sort(key=str)
+            self.assertEqual([info for info in expected[infos] if info not in experiment[infos]], [])
+        self.assertEqual(experiment | {"hparamInfos": 0, "metricInfos": 0}, expected | {"hparamInfos": 0, "metricInfos": 0})
+        metrics = [info["name"] for info in expected["metricInfos"]]
+        columns = [{"metric": name} for name in metrics] + [{"hparam": info["name"]} for info in expected["hparamInfos"]]
+        everything = {"allowedStatuses": [0, 1, 2, 3], "sliceSize": 1000}
+        requests = [{}, {"startIndex": 1, "sliceSize": 2}, {"allowedStatuses": ["STATUS_SUCCESS"]}, {"includeMetrics": False}]
+        requests += [{"colParams": [column | {"order": order}]} for column in columns for order in ("ORDER_ASC", "ORDER_DESC")]
+        for how, metric in itertools.product(("AVG", "MEDIAN", "MIN", "MAX"), metrics[:1]):
+            requests.append({"aggregationType": f"AGGREGATION_{how}", "aggregationMetric": metric})
+            requests.append({"colParams": [{"metric": metric, "filterInterval": {"minValue": 0.3, "maxValue": "Infinity"}}]})
+        for info in expected["hparamInfos"]:
+            requests.append({"colParams": [{"hparam": info["name"], "includeInResult": True}]})
+            if info["type"] == "DATA_TYPE_STRING":
+                requests.append({"colParams": [{"hparam": info["name"], "filterRegexp": "a", "excludeMissingValues": True}]})
+            if info.get("domainDiscrete"):
+                requests.append({"colParams": [{"hparam": info["name"], "filterDiscrete": info["domainDiscrete"][:1]}]})
+        for request in requests:
+            got, wanted = ask("session_groups", **everything | request)
+            for group in got["sessionGroups"]:
+                for owner in (group, *group["sessions"]):
+                    owner["metricValues"] = [value for value in owner["metricValues"] if value["name"] in metrics]
+            self.assertEqual(got, wanted, request)
+        for group in ask("session_groups", **everything)[1]["sessionGroups"][:3]:
+            for value in group["sessions"][0]["metricValues"]:
+                self.assertEqual(*ask("metric_evals", sessionName=group["sessions"][0]["name"], metricName=value["name"]))
+        if columns and all(len(experiment[infos]) == len(expected[infos]) for infos in ("hparamInfos", "metricInfos")):
+            visible = {"hparams": [True] * len(expected["hparamInfos"]), "metrics": [True] * len(metrics)}
+            query = {"request": json.dumps(everything), "columnsVisibility": json.dumps(visible)}
+            route = "/data/plugin/hparams/download_data"
+            self.assertEqual(*(server.json(route, format="json", **query) for server in (ours, theirs)))
+            self.assertEqual(*(server.fetch(route, format="latex", **query) for server in (ours, theirs)))
+            tables = [server.fetch(route, format="csv", **query)[2] for server in (ours, theirs)]
+            pd.testing.assert_frame_equal(*(pd.read_csv(io.BytesIO(table)) for table in tables))

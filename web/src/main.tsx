@@ -7,6 +7,8 @@ import "./styles/runs.css";
 import "./styles/charts.css";
 import "./styles/compare.css";
 import "./styles/media.css";
+import "./styles/hparams.css";
+import "./styles/graph.css";
 
 startCatalog();
 render(<App />, document.body);

@@ -115,3 +115,49 @@ export interface MediaSeries {
   index?: number;
   items: MediaItem[];
 }
+
+export type HparamValue = number | string | boolean | null;
+
+export interface Trial {
+  run: string;
+  runs: string[];
+  /** The child runs that add_hparams made. */
+  records: string[];
+  hparams: Record<string, HparamValue>;
+  metrics: Record<string, Float>;
+}
+
+export interface Hparams {
+  hparams: { name: string; differs: boolean }[];
+  metrics: { name: string; goal: Goal }[];
+  trials: Trial[];
+}
+
+export interface MarginSeries {
+  value: string;
+  lower: string;
+  upper: string;
+}
+
+export interface LayoutChart {
+  title: string;
+  multiline?: { tag: string[] };
+  margin?: { series: MarginSeries[] };
+}
+
+export interface Layout {
+  category?: { title: string; closed: boolean; chart: LayoutChart[] }[];
+}
+
+export interface GraphName {
+  run: string;
+  tag: string;
+}
+
+export interface GraphNode {
+  name: string;
+  op: string;
+  inputs: string[];
+  shapes: ((number | null)[] | null)[];
+  attributes: Record<string, unknown>;
+}

@@ -1,6 +1,6 @@
 import { computed, effect } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { groupPattern } from "../state/colors";
+import { groupQuery } from "../state/grouping";
 import { highlighted } from "../state/selection";
 import { type Live, useLive } from "../state/useLive";
 import { setView, toggled, view } from "../state/view";
@@ -13,14 +13,14 @@ import type { Curve } from "./curve";
 import { Plot } from "./Plot";
 import { Surface } from "./Surface";
 import { hasPointsIn, makeScene, type Scene } from "./scene";
-import { chartSource, setZoom, tagsOfChart, xTag, zoomOf } from "./source";
+import { chartSource, setZoom, tagsOfChart, titleOfChart, xTag, zoomOf } from "./source";
 
 function whyEmpty(tag: string, { data, error, isCurrent }: Live<Curve[]>): string | undefined {
   if (error) return error;
   if (data && hasPointsIn(data, zoomOf(tag))) return undefined;
   if (!data || !isCurrent) return "Loading…";
   if (!data.length)
-    return groupPattern.value ? "No grouped run has this tag." : "No selected run has this tag.";
+    return groupQuery.value ? "No grouped run has this tag." : "No selected run has this tag.";
   if (zoomOf(tag)) return "No points in the zoomed range.";
   if (xTag()) return `These runs have no ${xTag()} at or before their steps.`;
   return view.logX.value ? "No points above zero, which a log axis needs." : "No points.";
@@ -108,24 +108,27 @@ export function ChartCard({ tag, width, isExpanded = false }: Props) {
   useEscape(showsOptions, () => setShowsOptions(false));
 
   const message = whyEmpty(tag, live);
+  const title = titleOfChart(tag);
   const isPinned = view.pins.value.includes(tag);
   return (
-    <section class="card" aria-label={tag} aria-busy={!live.isCurrent || drawn?.scene !== scene}>
+    <section class="card" aria-label={title} aria-busy={!live.isCurrent || drawn?.scene !== scene}>
       <header>
-        <h3 title={tag}>
-          <bdi>{tag}</bdi>
+        <h3 title={title}>
+          <bdi>{title}</bdi>
         </h3>
         {zoomOf(tag) && (
           <button type="button" class="reset" onClick={() => setZoom(tag, undefined)}>
             Reset zoom
           </button>
         )}
-        <IconButton
-          icon="pin"
-          label="Pin"
-          pressed={isPinned}
-          onClick={() => setView({ pins: toggled(view.pins.value, tag) })}
-        />
+        {title === tag && (
+          <IconButton
+            icon="pin"
+            label="Pin"
+            pressed={isPinned}
+            onClick={() => setView({ pins: toggled(view.pins.value, tag) })}
+          />
+        )}
         <IconButton
           icon="more"
           label="Options"

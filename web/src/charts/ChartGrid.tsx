@@ -16,7 +16,11 @@ const UNPREFIXED = "/scalars";
 interface Group {
   name: string;
   tags: string[];
+  startsClosed?: boolean;
 }
+
+const isClosed = ({ name, startsClosed = false }: Group, toggles: string[]): boolean =>
+  toggles.includes(name) !== startsClosed;
 
 /** Headings, or the charts under them. */
 interface GridRow extends Row {
@@ -46,7 +50,7 @@ function layOut(groups: Group[], collapsed: string[], columns: number): GridRow[
   const shelves: Group[][] = [];
   let room = 0;
   for (const group of groups) {
-    const needed = collapsed.includes(group.name) ? columns + 1 : group.tags.length;
+    const needed = isClosed(group, collapsed) ? columns + 1 : group.tags.length;
     if (needed > room) {
       shelves.push([]);
       room = columns;
@@ -56,7 +60,7 @@ function layOut(groups: Group[], collapsed: string[], columns: number): GridRow[
   }
   return shelves.flatMap((headings) => {
     const key = headings[0]?.name ?? "";
-    const charts = collapsed.includes(key)
+    const charts = headings.some((group) => isClosed(group, collapsed))
       ? []
       : headings.flatMap(({ name, tags }) => tags.map((tag) => ({ key: `${name}/${tag}`, tag })));
     const rows: GridRow[] = [{ key, height: HEADING_HEIGHT, headings }];
@@ -70,11 +74,11 @@ function layOut(groups: Group[], collapsed: string[], columns: number): GridRow[
   });
 }
 
-const Heading = ({ group: { name, tags }, span }: { group: Group; span: number }) => (
+const Heading = ({ group, group: { name, tags }, span }: { group: Group; span: number }) => (
   <h2 class="group" style={{ gridColumn: `span ${span}` }}>
     <button
       type="button"
-      aria-expanded={!view.collapsed.value.includes(name)}
+      aria-expanded={!isClosed(group, view.collapsed.value)}
       onClick={() => setView({ collapsed: toggled(view.collapsed.value, name) })}
     >
       <Icon name="chevron" />
@@ -84,15 +88,16 @@ const Heading = ({ group: { name, tags }, span }: { group: Group; span: number }
   </h2>
 );
 
-export function ChartGrid() {
+/** Without `groups`, the listed tags by their prefixes. */
+export function ChartGrid({ groups }: { groups?: Group[] }) {
   const box = useRef<HTMLDivElement>(null);
   const { width } = useSize(box);
   const columns = Math.max(1, Math.floor((width - 24) / NARROWEST_CARD));
   const [tags, collapsed] = [listedTags.value, view.collapsed.value];
   const [pins, isSearching] = [view.pins.value, view.tagFilter.value !== ""];
   const rows = useMemo(
-    () => layOut(groupTags(tags, isSearching ? [] : pins), collapsed, columns),
-    [tags, pins, collapsed, columns, isSearching],
+    () => layOut(groups ?? groupTags(tags, isSearching ? [] : pins), collapsed, columns),
+    [groups, tags, pins, collapsed, columns, isSearching],
   );
   useEffect(() => {
     if (!width || !place.expanded) return;

@@ -3,7 +3,6 @@ import { lookUp, setView, toggled, view, withPair } from "../state/view";
 import { TagPicker, Toggle } from "../ui/controls";
 import { pandasLine, saveCsv, savePng } from "./download";
 import { isLogY, type Scene } from "./scene";
-import { tagsOfChart } from "./source";
 
 function Bound({ tag, name, label }: { tag: string; name: "yMin" | "yMax"; label: string }) {
   const set = (value: number) =>
@@ -30,7 +29,7 @@ interface Props {
 
 export function ChartOptions({ tag, scene, canvas }: Props) {
   const [told, setTold] = useState("");
-  const overlays = tagsOfChart(tag).slice(1);
+  const overlays = lookUp(view.overlays.value, tag) ?? [];
   const toggleOverlay = (other: string) => {
     const changed = toggled(overlays, other).filter((one) => one !== tag);
     setView({ overlays: withPair(view.overlays.value, tag, changed.length ? changed : undefined) });

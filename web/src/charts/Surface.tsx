@@ -5,7 +5,7 @@ import { compareAt } from "../compare/columns";
 import { type Range, view } from "../state/view";
 import type { Plot } from "./Plot";
 import type { Scene } from "./scene";
-import { setZoom, zoomOf } from "./source";
+import { ownTags, setZoom, zoomOf } from "./source";
 import { readAt, Tooltip } from "./Tooltip";
 
 const SHORTEST_DRAG = 6;
@@ -45,7 +45,7 @@ function pointsAway({ lines, x: [from, to] }: Scene, x: number, count: number): 
 function compare({ tag, scene }: Props, range: Range): void {
   const [from, to] = range.map((x) => stepAt(scene, x));
   if (from !== undefined && to !== undefined)
-    compareAt(tag, [Math.min(from, to), Math.max(from, to)]);
+    compareAt(ownTags(tag)[0] ?? tag, [Math.min(from, to), Math.max(from, to)]);
 }
 
 /** Keeps the digits that the range's width needs, for a short link. */

@@ -28,6 +28,8 @@ export interface Curve {
   /** The samples in view are single points. */
   exact: boolean;
   isGroup: boolean;
+  /** The band is between two other tags. */
+  hasMargin?: boolean;
   byOrder: boolean;
 }
 

@@ -1,10 +1,10 @@
 /** Ways to take a chart's data or picture elsewhere. */
 import { encode, getBlob, type Query } from "../api/client";
-import { groupPattern } from "../state/colors";
+import { groupQuery } from "../state/grouping";
 import { selectionQuery } from "../state/selection";
-import { view } from "../state/view";
+
 import type { Scene } from "./scene";
-import { axisQuery, tagsOfChart, zoomOf } from "./source";
+import { axisQuery, tagsOfChart, titleOfChart, zoomOf } from "./source";
 
 const MOST_LEGEND_ROWS = 20;
 
@@ -12,12 +12,12 @@ const MOST_LEGEND_ROWS = 20;
 function csvRequest(tag: string, scene: Scene): [string, Query] {
   const zoom = zoomOf(tag);
   const common = { format: "csv", tag: tagsOfChart(tag), ...selectionQuery.value };
-  if (groupPattern.value)
+  if (groupQuery.value)
     return [
       "aggregate",
       {
         ...common,
-        group_by: view.groupBy.value,
+        ...groupQuery.value,
         ...axisQuery(),
         x_min: zoom?.[0],
         x_max: zoom?.[1],
@@ -49,7 +49,7 @@ function save(blob: Blob, name: string): void {
 }
 
 export async function saveCsv(tag: string, scene: Scene): Promise<void> {
-  save(await getBlob(...csvRequest(tag, scene)), `${tag}.csv`);
+  save(await getBlob(...csvRequest(tag, scene)), `${titleOfChart(tag)}.csv`);
 }
 
 /** Adds what the page shows around a chart: a background, the title and a legend. */
@@ -80,5 +80,5 @@ export function savePng(tag: string, scene: Scene, chart: HTMLCanvasElement): vo
     context.stroke(new Path2D(`M${margin} ${y - 4}h18`));
     context.fillText(label, margin + 24, y);
   });
-  picture.toBlob((blob) => blob && save(blob, `${tag}.png`));
+  picture.toBlob((blob) => blob && save(blob, `${titleOfChart(tag)}.png`));
 }

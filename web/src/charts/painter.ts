@@ -185,14 +185,14 @@ export function painter(drawn: Drawn): Plugin<"line"> {
       chart.ctx.clip();
       for (const line of scene.lines) {
         brush.use(line.color, bandOpacity * emphasis(line) ** 2);
-        if (!line.exact || line.isGroup) brush.band(line.samples);
+        if (!line.exact || line.isGroup || line.hasMargin) brush.band(line.samples);
         brush.use(line.color, 0.28 * emphasis(line));
         brush.path(line.superseded, [4, 3]);
         brush.dots(line.superseded, false);
         if (scene.isSmoothed && line.exact) brush.path(line.samples);
         brush.use(line.color, 0.8 * emphasis(line));
         if (line.isGroup) brush.departures(line);
-        else if (!line.exact) brush.spikes(line.samples);
+        else if (!line.exact && !line.hasMargin) brush.spikes(line.samples);
       }
       chart.ctx.restore();
     },

@@ -1,6 +1,6 @@
 /** Combines a chart's curves with the view into everything that is to be drawn. */
 import { goalOf } from "../compare/columns";
-import { groupColor, groupPattern, paletteColor, runColor, theme } from "../state/colors";
+import { paletteColor, runColor, theme } from "../state/colors";
 import { lookUp, type Range, view } from "../state/view";
 import { beforeBlowUp, type Curve, fitRange, type Sample, smooth } from "./curve";
 import { tagsOfChart, xKind, zoomOf } from "./source";
@@ -91,9 +91,7 @@ export function makeScene(tag: string, curves: Curve[]): Scene {
     return {
       ...curve,
       label: tags.length > 1 ? `${curve.name} · ${curve.tag}` : curve.name,
-      color: byTag
-        ? paletteColor(tagIndex)
-        : (groupPattern.value ? groupColor : runColor)(curve.name),
+      color: byTag ? paletteColor(tagIndex) : runColor(curve.runs[0] ?? ""),
       dash: (!byTag && DASHES[tagIndex % DASHES.length]) || [],
       samples: curve.isGroup
         ? smoothField(smoothField(curve.samples, "low"), "high")

@@ -1,7 +1,8 @@
 /** Asks the server for the curves of one chart. */
 import { getJson, type Query } from "../api/client";
 import type { Aggregate, Buckets, ChartSeries, GroupSeries } from "../api/types";
-import { groupPattern } from "../state/colors";
+import { customCharts, withMargins } from "../custom/layout";
+import { groupQuery } from "../state/grouping";
 import { drawnNames, selectedNames, selectionQuery } from "../state/selection";
 import type { Source } from "../state/useLive";
 import { lookUp, type Range, setView, view, withPair } from "../state/view";
@@ -11,8 +12,13 @@ const PIXELS_PER_BUCKET = 4;
 /** Shared among a chart's curves, so that a hundred of them stay quick to fetch and draw. */
 const SAMPLES_PER_PIXEL = 12;
 
+/** A chart goes by its tag, or by the key of a custom chart. */
+export const ownTags = (tag: string): string[] => customCharts.value.get(tag)?.tags ?? [tag];
+
+export const titleOfChart = (tag: string): string => customCharts.value.get(tag)?.title ?? tag;
+
 export const tagsOfChart = (tag: string): string[] => [
-  tag,
+  ...ownTags(tag),
   ...(lookUp(view.overlays.value, tag) ?? []),
 ];
 
@@ -114,9 +120,14 @@ const withDetail =
         };
 
 export function chartSource(tag: string, width: number): Source<Curve[]> {
-  const tags = tagsOfChart(tag);
+  const shown = tagsOfChart(tag);
+  const margins = customCharts.value.get(tag)?.margins ?? [];
+  // No tag at all would mean every tag.
+  const tags = shown.length
+    ? [...shown, ...margins.flatMap(({ lower, upper }) => [lower, upper])]
+    : [tag];
   const zoom = zoomOf(tag);
-  const groupBy = groupPattern.value && view.groupBy.value;
+  const groupBy = groupQuery.value;
   const drawn = drawnNames.value;
   // In steps, so that dragging the window's edge does not fetch at every pixel.
   const pixels = Math.ceil(width / 100) * 100;
@@ -125,7 +136,7 @@ export function chartSource(tag: string, width: number): Source<Curve[]> {
   );
   const whole: Query = {
     tag: tags,
-    ...(groupBy ? { ...selectionQuery.value, group_by: groupBy } : { run: drawn }),
+    ...(groupBy ? { ...selectionQuery.value, ...groupBy } : { run: drawn }),
     ...axisQuery(),
     x_scale: view.logX.value ? "log" : undefined,
     buckets: Math.min(Math.round(pixels / PIXELS_PER_BUCKET), share),
@@ -145,6 +156,7 @@ export function chartSource(tag: string, width: number): Source<Curve[]> {
       const long = curves.filter(({ exact }) => !exact).map(({ name }) => name);
       if (zoom && zoomed && long.length)
         curves = merge(curves, await fetchCurves(zoomed, long), withDetail(zoom));
+      curves = withMargins(curves, margins, shown);
       return update && !groupBy ? merge(update.previous, curves, (_, fresh) => fresh) : curves;
     },
   };

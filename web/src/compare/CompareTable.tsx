@@ -1,18 +1,24 @@
 /** The last and best values of the selected runs. Its rows are virtual, so roles stand in for tags. */
 // biome-ignore-all lint/a11y/useSemanticElements: see above.
 // biome-ignore-all lint/a11y/useFocusableInteractive: a table's rows and headers take no focus.
+import { computed } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { getJson } from "../api/client";
 import type { Goal, Summary } from "../api/types";
+import { passesFilters } from "../hparams/values";
+import { currentTab } from "../shell/tabs";
 import { runColor } from "../state/colors";
-import { highlighted, selectedNames, selectionQuery } from "../state/selection";
+import { differingNames, hparams, trialOfRun } from "../state/hparams";
+import { highlighted, selectedNames, selectionQuery, soloRuns } from "../state/selection";
 import { type Source, useLive } from "../state/useLive";
 import { setView, toggled, type View, view, withPair } from "../state/view";
-import { Swatch, TagPicker } from "../ui/controls";
+import { Swatch, TagPicker, Toggle } from "../ui/controls";
 import { formatCount, formatValue } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { VirtualList } from "../ui/VirtualList";
 import { columns, goalOf, showTable } from "./columns";
+import { HparamCell, HparamHeader, hparamColumns, sortByHparam } from "./hparamColumns";
+import { SortButton } from "./SortButton";
 
 type Field = "last" | "best";
 type Summaries = Map<string, Summary>;
@@ -21,6 +27,25 @@ const FIELDS: Field[] = ["last", "best"];
 const ROW_HEIGHT = 26;
 
 const cellKey = (run: string, tag: string): string => `${run}\0${tag}`;
+
+/** A run that add_hparams made is shown in its parent's row. */
+function rowOf(run: string): string {
+  const trial = trialOfRun.value.get(run);
+  return trial?.records.includes(run) && selectedNames.value.has(trial.run) ? trial.run : run;
+}
+
+const listedRuns = computed(() =>
+  [...selectedNames.value].filter((run) => rowOf(run) === run && passesFilters.value(run)),
+);
+
+function joinRows(summaries: Summaries | undefined): Summaries {
+  return new Map(
+    [...(summaries?.values() ?? [])].map((one) => [
+      cellKey(rowOf(one.run), one.tag),
+      { ...one, run: rowOf(one.run) },
+    ]),
+  );
+}
 
 function summarySource(): Source<Summaries> {
   const [from, to] = view.steps.value?.map(Math.round) ?? [];
@@ -62,6 +87,7 @@ function sortRuns(
   goal: Goal,
   reversed: boolean,
 ): string[] {
+  if (field === "hparam") return sortByHparam(runs, tag, reversed);
   if (field === "name") return reversed ? runs.reverse() : runs;
   const sign = (goal === "min") !== reversed ? 1 : -1;
   const ranks = new Map(
@@ -71,24 +97,6 @@ function sortRuns(
     }),
   );
   return runs.sort((a, b) => Math.sign((ranks.get(a) ?? 0) - (ranks.get(b) ?? 0)));
-}
-
-function SortButton({ tag, field, label }: { tag: string; field: View["sortBy"]; label: string }) {
-  const isActive = view.sortBy.value === field && (field === "name" || view.sortTag.value === tag);
-  const reversed = view.sortReversed.value;
-  const ascends = (field === "name" || goalOf(tag) === "min") !== reversed;
-  return (
-    <button
-      type="button"
-      class="sort"
-      aria-label={`Sort by ${label} ${tag}`.trim()}
-      aria-pressed={isActive}
-      onClick={() => setView({ sortTag: tag, sortBy: field, sortReversed: isActive && !reversed })}
-    >
-      {label}
-      {isActive && (ascends ? " ↑" : " ↓")}
-    </button>
-  );
 }
 
 function ColumnHeader({ tag }: { tag: string }) {
@@ -159,10 +167,37 @@ function describeSteps(): string {
   return from === to ? `Up to step ${to}` : `Steps ${from} to ${to}`;
 }
 
+function HparamControls() {
+  const alike = (hparams.value?.hparams.length ?? 0) - differingNames.value.length;
+  const withRecords = [...selectedNames.value].filter(passesFilters.value);
+  return (
+    <>
+      {alike > 0 && differingNames.value.length > 0 && (
+        <Toggle
+          label={`+ ${alike} alike`}
+          title="Hyperparameters that are the same in all runs"
+          on={view.allHparams.value}
+          set={(allHparams) => setView({ allHparams })}
+        />
+      )}
+      {withRecords.length > 0 && withRecords.length < selectedNames.value.size && (
+        <button type="button" onClick={() => soloRuns(withRecords)}>
+          Chart only these
+        </button>
+      )}
+    </>
+  );
+}
+
 export function CompareTable() {
-  const { data, error, isCurrent } = useLive(summarySource());
+  const { data: summaries, error, isCurrent } = useLive(summarySource());
+  const data = useMemo(
+    () => joinRows(summaries),
+    [summaries, trialOfRun.value, selectedNames.value],
+  );
+  const besideCharts = currentTab.value !== "hparams";
   const [runs, tag, field, reversed] = [
-    selectedNames.value,
+    listedRuns.value,
     view.sortTag.value,
     view.sortBy.value,
     view.sortReversed.value,
@@ -170,14 +205,14 @@ export function CompareTable() {
   const goal = goalOf(tag);
   const rows = useMemo(
     () =>
-      sortRuns([...runs], data ?? new Map(), tag, field, goal, reversed).map((key) => ({
+      sortRuns([...runs], data, tag, field, goal, reversed).map((key) => ({
         key,
         height: ROW_HEIGHT,
       })),
     [runs, data, tag, field, goal, reversed],
   );
   const shown = columns.value.map((tag): Column => {
-    const leader = (by: Field) => data && sortRuns([...runs], data, tag, by, goalOf(tag), false)[0];
+    const leader = (by: Field) => sortRuns([...runs], data, tag, by, goalOf(tag), false)[0];
     return { tag, goal: goalOf(tag), leaders: FIELDS.map(leader) };
   });
   const highlight = (run?: string) => () => {
@@ -188,6 +223,9 @@ export function CompareTable() {
       <div role="columnheader" class="run-name">
         <SortButton tag="" field="name" label="run" />
       </div>
+      {hparamColumns.value.map((name) => (
+        <HparamHeader key={name} name={name} />
+      ))}
       {columns.value.map((one) => (
         <ColumnHeader key={one} tag={one} />
       ))}
@@ -197,22 +235,31 @@ export function CompareTable() {
     <section class="compare" aria-label="Comparison" aria-busy={!isCurrent}>
       <header>
         <h2>Compare</h2>
-        <span class={view.steps.value ? "" : "muted wide-only"}>{error ?? describeSteps()}</span>
+        <span class={view.steps.value ? "" : "muted wide-only"}>
+          {error ?? ((besideCharts || view.steps.value) && describeSteps())}
+        </span>
         {view.steps.value && (
           <button type="button" onClick={() => setView({ steps: null })}>
             All steps
           </button>
         )}
+        <HparamControls />
         <TagPicker
           label="Add a column"
           pick={(added) => setView({ columns: [...new Set([...columns.value, added])] })}
         />
-        <IconButton icon="close" label="Close the comparison" onClick={() => showTable(false)} />
+        {besideCharts && (
+          <IconButton icon="close" label="Close the comparison" onClick={() => showTable(false)} />
+        )}
       </header>
       <div
         role="table"
         aria-rowcount={rows.length + 1}
-        style={{ "--columns": columns.value.length, "--rows": rows.length }}
+        style={{
+          "--columns": columns.value.length,
+          "--hparams": hparamColumns.value.length,
+          "--rows": rows.length,
+        }}
       >
         <VirtualList class="table-rows" rows={rows} header={header}>
           {({ key: run }) => (
@@ -228,10 +275,13 @@ export function CompareTable() {
                   <bdi>{run}</bdi>
                 </span>
               </div>
+              {hparamColumns.value.map((name) => (
+                <HparamCell key={name} run={run} name={name} />
+              ))}
               {shown.map((column) => (
                 <Cell
                   key={column.tag}
-                  summary={data?.get(cellKey(run, column.tag))}
+                  summary={data.get(cellKey(run, column.tag))}
                   column={column}
                 />
               ))}

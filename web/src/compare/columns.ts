@@ -9,11 +9,20 @@ const DEFAULT_COLUMNS = 3;
 /** Tags that runs are likely to be judged by, unlike an epoch or a learning rate. */
 const RESULT = /loss|acc|reward|score|error|perplexity|f1|auc/i;
 
+/** The likeliest first. */
+export const likeliestResults = (names: string[]): string[] => [
+  ...new Set([...names.filter((name) => RESULT.test(name)), ...names]),
+];
+
 export const columns = computed(() => {
   const chosen = view.columns.value.length ? view.columns.value : view.pins.value;
   if (chosen.length) return chosen;
-  const results = listedTags.value.filter((tag) => RESULT.test(tag));
-  const likely = [view.expanded.value || [], ...results, ...listedTags.value].flat();
+  // Lightning logs this one as a placeholder.
+  const listed = listedTags.value.filter((tag, _, all) => tag !== "hp_metric" || all.length === 1);
+  const likely = [
+    ...listed.filter((tag) => tag === view.expanded.value),
+    ...likeliestResults(listed),
+  ];
   return [...new Set(likely)].slice(0, DEFAULT_COLUMNS);
 });
 

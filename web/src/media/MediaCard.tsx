@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
 import { getJson } from "../api/client";
 import type { MediaItem, MediaSeries } from "../api/types";
+import { kindOf, type Tab } from "../shell/tabs";
 import { runColor } from "../state/colors";
 import { useLive } from "../state/useLive";
 import { Swatch } from "../ui/controls";
 import { formatCount } from "../ui/format";
 import { Percentiles, PrCurve, Ridges } from "./figures";
-import { kindOf, type Tab } from "./tabs";
 
 /** How many steps a tab draws at once. The others draw one, chosen by a slider. */
 const STEPS_DRAWN: Partial<Record<Tab, number>> = { histograms: 25, distributions: 100 };

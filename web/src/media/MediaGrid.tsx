@@ -1,19 +1,18 @@
 import { useMemo, useRef } from "preact/hooks";
 import { getJson } from "../api/client";
 import type { MediaSeries } from "../api/types";
+import { kindOf, TAB_NAMES, type Tab } from "../shell/tabs";
 import { matcher, selectedNames, selectionQuery } from "../state/selection";
 import { useLive } from "../state/useLive";
 import { view } from "../state/view";
 import { Blank } from "../ui/Blank";
+import { naturally } from "../ui/format";
 import { useSize, VirtualList } from "../ui/VirtualList";
 import { MediaCard } from "./MediaCard";
-import { kindOf, TAB_NAMES, type Tab } from "./tabs";
 
 const NARROWEST_CARD = 350;
 const CARD_HEIGHT = 290;
 const AUDIO_CARD_HEIGHT = 150;
-
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 /** A card for each tag and run, with a tag's runs side by side. */
 export function MediaGrid({ tab }: { tab: Tab }) {

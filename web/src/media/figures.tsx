@@ -2,45 +2,16 @@
 import type { ComponentChildren } from "preact";
 import type { MediaItem } from "../api/types";
 import type { Range } from "../state/view";
-import { formatTick } from "../ui/format";
+import { extent, pointList, type Scale, scale, ticks } from "../ui/scale";
 
 const [WIDTH, HEIGHT] = [360, 190];
 const AREA = { left: 50, right: WIDTH - 18, top: 8, bottom: HEIGHT - 20 };
 const RIDGE_HEIGHT = 50;
 
-type Scale = (value: number) => number;
-
 interface Props {
   items: MediaItem[];
   color: string;
 }
-
-function extent(values: number[]): Range {
-  const finite = values.filter(Number.isFinite);
-  const [low, high] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
-  return low < high ? [low, high] : [low - 0.5, high + 0.5];
-}
-
-const scale =
-  ([low, high]: Range, from: number, to: number): Scale =>
-  (value) =>
-    from + ((value - low) / (high - low)) * (to - from);
-
-function ticks([low, high]: Range, least = 0): { value: number; label: string }[] {
-  const power = 10 ** Math.floor(Math.log10((high - low) / 4));
-  const spacing = Math.max(
-    least,
-    power * ([1, 2, 5].find((size) => (high - low) / (size * power) <= 5) ?? 10),
-  );
-  const first = Math.ceil(low / spacing);
-  return Array.from({ length: Math.floor(high / spacing) - first + 1 }, (_, index) => {
-    const value = (first + index) * spacing;
-    return { value, label: formatTick(value, spacing) };
-  });
-}
-
-const pointList = (points: number[][]): string =>
-  points.filter((point) => point.every(Number.isFinite)).join(" ");
 
 interface FigureProps {
   label: string;

@@ -1,7 +1,9 @@
 import { computed } from "@preact/signals";
 import { findingByRun, inspected } from "../findings/Findings";
 import { isBeingWritten, runs, writtenAt } from "../state/catalog";
-import { groupPattern, groupRanks, runColor } from "../state/colors";
+import { runColor } from "../state/colors";
+import { groupPattern, groupQuery, groupRanks, hasGroups } from "../state/grouping";
+import { hasHparams } from "../state/hparams";
 import {
   highlighted,
   MOST_DRAWN,
@@ -16,6 +18,7 @@ import { Choice, Search } from "../ui/controls";
 import { formatCount, plural } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { VirtualList } from "../ui/VirtualList";
+import { HparamKeys } from "./HparamKeys";
 import { type RunRow, runRow, treeRows } from "./rows";
 
 const rows = computed(() => {
@@ -31,7 +34,7 @@ const ColorPicker = ({ run }: { run: string }) => (
     type="color"
     aria-label={`Colour of ${run}`}
     value={runColor(run)}
-    disabled={groupPattern.value !== undefined}
+    disabled={hasGroups.value}
     onChange={(event) =>
       setView({ colors: withPair(view.colors.value, run, event.currentTarget.value) })
     }
@@ -121,7 +124,7 @@ function hint(): string | undefined {
   if (runs.value.length && !matchingRuns.value.length) return "No run matches the filter.";
   if (view.groupBy.value && !groupPattern.value) return "The grouping is not a whole regex yet.";
   if (showsOnlyRecent.value) return `Showing the ${selected} most recent runs.`;
-  if (groupPattern.value)
+  if (groupQuery.value)
     return `${plural(groupRanks.value.size, "group")}: mean ± standard deviation.`;
   if (selected > MOST_DRAWN) return `Drawing the ${MOST_DRAWN} most recent. Group runs to see all.`;
   return undefined;
@@ -143,6 +146,7 @@ export function RunList() {
           value={view.groupBy.value}
           set={(groupBy) => setView({ groupBy })}
         />
+        {hasHparams.value && <HparamKeys />}
         <div class="run-actions">
           <span class="muted">
             {formatCount(selectedNames.value.size)} of {formatCount(runs.value.length)}

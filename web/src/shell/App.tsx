@@ -2,17 +2,22 @@ import { useState } from "preact/hooks";
 import { ChartGrid, ExpandedChart } from "../charts/ChartGrid";
 import { listedTags } from "../charts/listed";
 import { CompareTable } from "../compare/CompareTable";
+import { CustomCharts } from "../custom/CustomCharts";
 import { FindingBanner, FindingDialog, FindingList, inspected } from "../findings/Findings";
-import { MediaGrid } from "../media/MediaGrid";
-import { currentTab, tabs } from "../media/tabs";
 import { RunList } from "../runs/RunList";
 import { findings, isLoading, runs, tags } from "../state/catalog";
 import { selectedNames, selectedRuns } from "../state/selection";
 import { setView, view } from "../state/view";
 import { Blank } from "../ui/Blank";
+import { lazy } from "../ui/lazy";
 import { useEscape } from "../ui/useEscape";
 import { Header, OfflineNotice } from "./Header";
 import { Toolbar } from "./Toolbar";
+import { currentTab, showsCharts, tabs } from "./tabs";
+
+const MediaGrid = lazy(async () => (await import("../media/MediaGrid")).MediaGrid);
+const HparamsTab = lazy(async () => (await import("../hparams/HparamsTab")).HparamsTab);
+const GraphTab = lazy(async () => (await import("../graph/GraphTab")).GraphTab);
 
 /** The charts, or why there are none. */
 function Content() {
@@ -28,8 +33,9 @@ function Content() {
         </button>
       </Blank>
     );
-  if (currentTab.value !== "scalars")
-    return <MediaGrid key={currentTab.value} tab={currentTab.value} />;
+  if (currentTab.value === "hparams") return <HparamsTab />;
+  if (currentTab.value === "graphs") return <GraphTab />;
+  if (!showsCharts.value) return <MediaGrid key={currentTab.value} tab={currentTab.value} />;
   if (!selected.some(({ series }) => series)) {
     if (isLoading.value || !findings.value) return <Blank title="Loading…" />;
     const relevant = findings.value.filter(
@@ -49,6 +55,8 @@ function Content() {
       <FindingBanner />
       {view.expanded.value ? (
         <ExpandedChart tag={view.expanded.value} />
+      ) : currentTab.value === "custom_scalars" ? (
+        <CustomCharts />
       ) : listedTags.value.length ? (
         <ChartGrid />
       ) : (
@@ -72,7 +80,7 @@ export function App() {
     <div
       class="app"
       data-runs-open={showsRuns}
-      data-expanded={view.expanded.value !== "" && currentTab.value === "scalars"}
+      data-expanded={view.expanded.value !== "" && showsCharts.value}
     >
       <Header toggleRuns={() => setShowsRuns(!showsRuns)} />
       <OfflineNotice />

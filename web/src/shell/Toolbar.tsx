@@ -1,7 +1,9 @@
 import { showTable } from "../compare/columns";
-import { currentTab, TAB_NAMES, tabs } from "../media/tabs";
 import { setView, view } from "../state/view";
 import { Choice, Search, TagPicker, Toggle } from "../ui/controls";
+import { currentTab, showsCharts, TAB_NAMES, tabs } from "./tabs";
+
+const WITH_OWN_TOOLBAR = ["hparams", "graphs"];
 
 const AXES = {
   step: "Step",
@@ -89,20 +91,22 @@ export const Toolbar = () => (
             key={tab}
             type="button"
             aria-current={tab === currentTab.value}
-            onClick={() => setView({ tab })}
+            onClick={() => setView({ tab, expanded: "" })}
           >
             {TAB_NAMES[tab]}
           </button>
         ))}
       </nav>
     )}
-    <div class="toolbar">
-      <Search
-        label="Filter tags"
-        value={view.tagFilter.value}
-        set={(tagFilter) => setView({ tagFilter })}
-      />
-      {currentTab.value === "scalars" && <ChartControls />}
-    </div>
+    {!WITH_OWN_TOOLBAR.includes(currentTab.value) && (
+      <div class="toolbar">
+        <Search
+          label="Filter tags"
+          value={view.tagFilter.value}
+          set={(tagFilter) => setView({ tagFilter })}
+        />
+        {showsCharts.value && <ChartControls />}{" "}
+      </div>
+    )}
   </>
 );

@@ -1,7 +1,8 @@
 /** The theme, and the colours of runs. */
 import { computed, effect, signal } from "@preact/signals";
 import { runs } from "./catalog";
-import { compile, matchingRuns, selectedNames } from "./selection";
+import { groupOf, groupRanks, hasGroups } from "./grouping";
+import { selectedNames } from "./selection";
 import { view } from "./view";
 
 /** Okabe and Ito's colour-blind-safe hues, then three of Paul Tol's, and a grey. */
@@ -47,28 +48,12 @@ const borrowedRanks = computed(() => {
   return new Map([...unused].map((rank, index) => [sharing[index]?.[0], rank]));
 });
 
-/** Undefined unless runs are being grouped. */
-export const groupPattern = computed(() =>
-  view.groupBy.value ? compile(view.groupBy.value) : undefined,
-);
-
-/** As the server names groups. */
-function groupOf(run: string): string | undefined {
-  const match = groupPattern.value?.exec(run);
-  return match ? (match.length > 1 ? match.slice(1).join("/") : match[0]) : undefined;
-}
-
-export const groupRanks = computed(() => {
-  const groups = new Set(matchingRuns.value.flatMap(({ run }) => groupOf(run) ?? []));
-  return new Map([...groups].map((group, index) => [group, index]));
-});
-
 const chosenColors = computed(() => new Map(view.colors.value));
 
 export const groupColor = (group: string): string => paletteColor(groupRanks.value.get(group) ?? 0);
 
 export function runColor(run: string): string {
-  if (!groupPattern.value)
+  if (!hasGroups.value)
     return (
       chosenColors.value.get(run) ??
       paletteColor(borrowedRanks.value.get(run) ?? runRanks.value.get(run) ?? 0)

@@ -44,8 +44,12 @@ export const matchingRuns = computed(() => {
   return runs.value.filter(({ run }) => matches(run));
 });
 
+/** Hyperparameters are compared across a whole sweep. */
 export const showsOnlyRecent = computed(
-  () => view.show.value === "auto" && matchingRuns.value.length > MOST_SHOWN_AT_FIRST,
+  () =>
+    view.show.value === "auto" &&
+    view.tab.value !== "hparams" &&
+    matchingRuns.value.length > MOST_SHOWN_AT_FIRST,
 );
 
 export const selectedRuns = computed(() => {

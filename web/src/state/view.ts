@@ -52,8 +52,21 @@ const SETTINGS = {
   folded: texts(),
   colors: pairs<string>((value) => /^#[\da-f]{6}$/i.test(String(value))),
   groupBy: text(),
+  hparamUse: choice("off", "color", "group"),
+  hparamKeys: texts(),
 
-  tab: choice("scalars", "histograms", "distributions", "images", "audio", "text", "pr_curves"),
+  tab: choice(
+    "scalars",
+    "custom_scalars",
+    "hparams",
+    "graphs",
+    "histograms",
+    "distributions",
+    "images",
+    "audio",
+    "text",
+    "pr_curves",
+  ),
   tagFilter: text(),
   pins: texts(),
   collapsed: texts(),
@@ -82,8 +95,13 @@ const SETTINGS = {
   /** One step twice compares runs up to that step. */
   steps: { initial: null, accepts: isRange } as Setting<Range | null>,
   sortTag: text(),
-  sortBy: choice("name", "last", "best"),
+  sortBy: choice("name", "last", "best", "hparam"),
   sortReversed: flag(false),
+  hparamFilters: pairs<string>(isText),
+  allHparams: flag(false),
+
+  metric: text(),
+  graph: text(),
   theme: choice("auto", "light", "dark"),
 };
 

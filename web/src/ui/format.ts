@@ -50,3 +50,5 @@ export function formatTime(seconds: number, spacing?: number): string {
           : SECOND;
   return new Date(seconds * 1000).toLocaleString(undefined, options);
 }
+
+export const naturally = new Intl.Collator("en", { numeric: true }).compare;

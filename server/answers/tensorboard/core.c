@@ -1,4 +1,4 @@
-#include "server/answers/tensorboard.h"
+#include "server/answers/tensorboard/answers.h"
 #include "server/answers/text.h"
 
 /* Clients rely on runs keeping their places, so later arrivals go last whatever their start. */
@@ -53,12 +53,14 @@ answer *tensorboard_plugins_listing(request *asked)
         const char *name, *tab, *element;
     } PLUGINS[] = {
         {KIND_SCALARS, "scalars", "scalars", "tf-scalar-dashboard"},
+        {KIND_CUSTOM_SCALARS, "custom_scalars", "Custom Scalars", "tf-custom-scalar-dashboard"},
         {KIND_IMAGES, "images", "images", "tf-image-dashboard"},
         {KIND_AUDIO, "audio", "audio", "tf-audio-dashboard"},
         {KIND_HISTOGRAMS, "distributions", "distributions", "tf-distribution-dashboard"},
         {KIND_HISTOGRAMS, "histograms", "histograms", "tf-histogram-dashboard"},
         {KIND_TEXT, "text", "text", "tf-text-dashboard"},
         {KIND_PR_CURVES, "pr_curves", "PR Curves", "tf-pr-curve-dashboard"},
+        {KIND_HPARAMS, "hparams", "hparams", "tf-hparams-dashboard"},
     };
     store_status status = store_get_status(asked->site->data);
     bool has_time_series = status.series || status.series_of_kind[KIND_HISTOGRAMS] ||

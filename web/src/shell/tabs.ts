@@ -7,12 +7,15 @@ export type Tab = View["tab"];
 
 export const TAB_NAMES: Record<Tab, string> = {
   scalars: "Scalars",
+  custom_scalars: "Custom",
+  hparams: "HParams",
   histograms: "Histograms",
   distributions: "Distributions",
   images: "Images",
   audio: "Audio",
   text: "Text",
   pr_curves: "PR curves",
+  graphs: "Graph",
 };
 
 export const kindOf = (tab: Tab): string => (tab === "distributions" ? "histograms" : tab);
@@ -24,3 +27,5 @@ export const tabs = computed(() =>
 export const currentTab = computed(() =>
   tabs.value.includes(view.tab.value) ? view.tab.value : (tabs.value[0] ?? "scalars"),
 );
+
+export const showsCharts = computed(() => ["scalars", "custom_scalars"].includes(currentTab.value));

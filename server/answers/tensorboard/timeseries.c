@@ -1,18 +1,10 @@
 /* The routes behind TensorBoard's default tab, which mixes scalars, histograms and images. */
 #include "server/answers/blob.h"
+#include "server/answers/json.h"
 #include "server/answers/markdown.h"
-#include "server/answers/tensorboard.h"
-#include "server/answers/tensorboard_request.h"
-#include "server/answers/text.h"
+#include "server/answers/tensorboard/answers.h"
+#include "server/answers/tensorboard/conventions.h"
 #include "store/name.h"
-
-/* The object's member of that name, made empty if it is absent. */
-static json_t *member(json_t *object, const char *name, json_t *(*make)(void))
-{
-    if (!json_object_get(object, name))
-        json_object_set_new(object, name, make());
-    return json_object_get(object, name);
-}
 
 static json_t *list_tags(const site *here, data_kind kind)
 {
@@ -23,10 +15,10 @@ static json_t *list_tags(const site *here, data_kind kind)
         const series_key *key = series_key_of(listed);
         if (kind == KIND_IMAGES)
             json_object_set_new(
-                member(tags, key->tag, json_object), key->run,
+                json_member(tags, key->tag, json_object), key->run,
                 json_pack("{si}", "maxSamplesPerStep", item_most_samples(here->data, listed)));
         else
-            json_array_append_new(member(tags, key->run, json_array), json_string(key->tag));
+            json_array_append_new(json_member(tags, key->run, json_array), json_string(key->tag));
         g_autoptr(GRefString) display_name = NULL;
         g_autoptr(GRefString) description = NULL;
         store_describe(here->data, listed, &display_name, &description);
@@ -81,8 +73,9 @@ static bool write_item(GString *out, const item *one)
 
 static bool write_run(series_stream *stream, GString *out)
 {
-    return tensorboard_write_by_run(
-        stream, out, stream->key->kind == KIND_SCALARS ? write_scalars : item_stream_write_thinned);
+    return tensorboard_write_named(stream, out, stream->key->run,
+                                   stream->key->kind == KIND_SCALARS ? write_scalars
+                                                                     : item_stream_write_thinned);
 }
 
 static const char *find_mistake(data_kind kind, const char *tag, const char *run,
@@ -97,7 +90,7 @@ static const char *find_mistake(data_kind kind, const char *tag, const char *run
     return kind == KIND_IMAGES && !json_is_integer(sample) ? "Missing sample" : NULL;
 }
 
-static answer *answer_one(const request *asked, const json_t *wanted)
+static answer *answer_one(const site *here, const json_t *wanted)
 {
     static const series_format POINTS = {TYPE_JSON, write_run, "}}"};
     static const series_format ITEMS = {TYPE_JSON, write_run, "}}", true, item_stream_free};
@@ -117,17 +110,17 @@ static answer *answer_one(const request *asked, const json_t *wanted)
     text_add(g_string_truncate(head->body, head->body->len - 1), ",\"runToSeries\":{");
     g_autoptr(GPtrArray) runs = name_array(run);
     g_autoptr(GPtrArray) tags = name_array(tag);
-    selection chosen = tensorboard_select(asked->site, kind, runs, tags);
+    selection chosen = tensorboard_select(here, kind, runs, tags);
     if (kind == KIND_SCALARS)
-        return series_stream_answer(asked, chosen, &POINTS, head->body->str, NULL);
+        return series_stream_start(chosen, &POINTS, head->body->str, NULL);
     item_stream *items = kind == KIND_IMAGES
                              ? item_stream_new(&LISTED, (size_t)json_integer_value(sample))
                              : item_stream_new(&READ, 0);
-    return series_stream_answer(asked, chosen, &ITEMS, head->body->str, items);
+    return series_stream_start(chosen, &ITEMS, head->body->str, items);
 }
 
 typedef struct {
-    request *asked;
+    const site *site;
     json_t *wanted;
     size_t next;
     answer *current;
@@ -141,7 +134,7 @@ static bool produce(void *state, GString *out)
         text_add(out, !has_more ? "]" : job->next ? "," : "");
         if (!has_more)
             return false;
-        job->current = answer_one(job->asked, json_array_get(job->wanted, job->next++));
+        job->current = answer_one(job->site, json_array_get(job->wanted, job->next++));
         text_add(out, job->current->body->str);
     }
     if (!job->current->produce || !job->current->produce(job->current->state, out))
@@ -154,7 +147,7 @@ static void free_batch(void *state)
     batch *unused = state;
     g_clear_pointer(&unused->current, answer_free);
     json_decref(unused->wanted);
-    request_free(unused->asked);
+
     g_free(unused);
 }
 
@@ -165,7 +158,7 @@ answer *tensorboard_timeseries(request *asked)
     if (!json_is_array(wanted))
         return tensorboard_refuse(400, "Invalid argument: requests must be a JSON list");
     batch *job = g_new(batch, 1);
-    *job = (batch){request_new(asked->site), json_incref(wanted)};
+    *job = (batch){asked->site, json_incref(wanted)};
     answer *reply = answer_streamed(TYPE_JSON, produce, job, free_batch);
     text_add(reply->body, "[");
     return reply;

@@ -1,7 +1,7 @@
 /* TensorBoard's routes for histograms, distributions, images, audio, text and PR curves. */
 #include "server/answers/blob.h"
-#include "server/answers/tensorboard.h"
-#include "server/answers/tensorboard_request.h"
+#include "server/answers/tensorboard/answers.h"
+#include "server/answers/tensorboard/conventions.h"
 #include "server/answers/text.h"
 #include "store/name.h"
 
@@ -83,7 +83,7 @@ answer *tensorboard_text(request *asked)
 
 static bool write_run_items(series_stream *stream, GString *out)
 {
-    return tensorboard_write_by_run(stream, out, item_stream_write_thinned);
+    return tensorboard_write_named(stream, out, stream->key->run, item_stream_write_thinned);
 }
 
 answer *tensorboard_pr_curves(request *asked)

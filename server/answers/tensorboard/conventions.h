@@ -17,6 +17,9 @@ selection tensorboard_select(const site *here, data_kind kind, const GPtrArray *
 answer *tensorboard_select_one(const request *asked, data_kind kind, unsigned status_if_absent,
                                selection *chosen);
 
-/* A series format that wraps another's elements as `"run":[...]`. */
-bool tensorboard_write_by_run(series_stream *stream, GString *out,
-                              bool (*write)(series_stream *, GString *));
+/* A series format that wraps another's elements as `"name":[...]`. */
+bool tensorboard_write_named(series_stream *stream, GString *out, const char *name,
+                             bool (*write)(series_stream *, GString *));
+
+/* A download of `rows`, which are arrays like `header`, as csv, json or latex. */
+answer *tensorboard_table(const char *format, json_t *header, json_t *rows);

@@ -1,4 +1,4 @@
-#include "server/answers/tensorboard_request.h"
+#include "server/answers/tensorboard/conventions.h"
 
 #include "server/answers/text.h"
 #include "store/name.h"
@@ -44,11 +44,11 @@ answer *tensorboard_select_one(const request *asked, data_kind kind, unsigned st
     return tensorboard_refuse(status_if_absent, message);
 }
 
-bool tensorboard_write_by_run(series_stream *stream, GString *out,
-                              bool (*write)(series_stream *, GString *))
+bool tensorboard_write_named(series_stream *stream, GString *out, const char *name,
+                             bool (*write)(series_stream *, GString *))
 {
     if (stream->part == 0) {
-        text_json_string(out, stream->index ? "," : "", stream->key->run);
+        text_json_string(out, stream->index ? "," : "", name);
         text_add(out, ":[");
     }
     if (write(stream, out))

@@ -2,8 +2,8 @@
 #include "server/answers/items.h"
 #include "server/answers/markdown.h"
 #include "server/answers/series_stream.h"
-#include "server/answers/tensorboard.h"
-#include "server/answers/tensorboard_request.h"
+#include "server/answers/tensorboard/answers.h"
+#include "server/answers/tensorboard/conventions.h"
 #include "server/answers/text.h"
 
 static void write_description(GString *out, store *data, const series *listed)

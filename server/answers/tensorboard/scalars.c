@@ -1,7 +1,8 @@
 #include "server/answers/series_stream.h"
-#include "server/answers/tensorboard.h"
-#include "server/answers/tensorboard_request.h"
+#include "server/answers/tensorboard/answers.h"
+#include "server/answers/tensorboard/conventions.h"
 #include "server/answers/text.h"
+#include "store/name.h"
 
 /* Writes one piece as `wall_time,step,value` rows. */
 static bool write_rows(const series_stream *stream, GString *out, bool csv)
@@ -53,7 +54,7 @@ answer *tensorboard_scalars(request *asked)
 
 static bool write_run_rows(series_stream *stream, GString *out)
 {
-    return tensorboard_write_by_run(stream, out, write_json_rows);
+    return tensorboard_write_named(stream, out, stream->key->run, write_json_rows);
 }
 
 answer *tensorboard_scalars_multirun(request *asked)
@@ -66,4 +67,28 @@ answer *tensorboard_scalars_multirun(request *asked)
         return answer_json(json_object());
     return series_stream_answer(asked, tensorboard_select(asked->site, KIND_SCALARS, runs, tags),
                                 &FORMAT, "{", NULL);
+}
+
+static bool write_tag_rows(series_stream *stream, GString *out)
+{
+    return tensorboard_write_named(stream, out, stream->key->tag, write_json_rows);
+}
+
+answer *tensorboard_custom_scalars(request *asked)
+{
+    static const series_format FORMAT = {TYPE_JSON, write_tag_rows, "}}"};
+    const char *tag = tensorboard_parameter(asked, "tag"),
+               *run = tensorboard_parameter(asked, "run");
+    g_autofree char *anchored = tag && *tag ? g_strdup_printf("^(?:%s)", tag) : NULL;
+    g_autoptr(pattern) regex = pattern_new(asked, "tag", anchored);
+    g_autoptr(GPtrArray) runs = name_array(run ? run : "");
+    selection chosen = tensorboard_select(asked->site, KIND_SCALARS, runs, NULL);
+    for (guint i = chosen.series->len; i--;)
+        if (!regex || !pattern_matches(regex, selection_key(&chosen, i)->tag))
+            g_ptr_array_remove_index(chosen.series, i);
+    return series_stream_start(chosen, &FORMAT,
+                               regex && !asked->error
+                                   ? "{\"regex_valid\":true,\"tag_to_events\":{"
+                                   : "{\"regex_valid\":false,\"tag_to_events\":{",
+                               NULL);
 }
