@@ -252,8 +252,8 @@ def plugins():
         write_rich_logs(folder, trials=200, steps=500)
     flags = ("--samples_per_plugin", "histograms=500,images=500,audio=500,text=500,pr_curves=500")
     one = "run=rich&tag="
-    groups = json.dumps({"allowedStatuses": [0, 1, 2, 3], "sliceSize": 1000})
-    visible = urllib.parse.quote(json.dumps({"hparams": [True] * 5, "metrics": [True] * 2}))
+    groups = json.dumps({"allowedStatuses": [0, 1, 2, 3], "sliceSize": 1000, "includeMetrics": True})
+    visible = urllib.parse.quote(json.dumps([True] * 7))
 
     def series(**request):
         return "timeseries/timeSeries", urllib.parse.urlencode({"requests": json.dumps([request])})

@@ -23,7 +23,7 @@ const DRAWN = {
 
 const failures = [];
 const proxy = createServer((incoming, outgoing) => {
-  const isData = incoming.url.startsWith("/data/");
+  const isData = /^(\/experiment\/[^/]*)?\/data\//.test(incoming.url);
   const { method, headers } = incoming;
   const forwarded = request(
     (isData ? ours : theirs) + incoming.url,
@@ -43,7 +43,8 @@ try {
   for (const [dashboard, selectors] of Object.entries(DRAWN)) {
     await page.goto("about:blank");
     await page.goto(`http://127.0.0.1:${proxy.address().port}/?tagFilter=.#${dashboard}`);
-    for (const selector of selectors) await page.locator(selector).first().waitFor({ state: "attached", timeout: 15_000 }).catch(async () => { failures.push(`nothing drawn: ${selector}`); await page.screenshot({path:`/tmp/fe-${dashboard}.png`}) });
+    for (const selector of selectors)
+      await page.locator(selector).first().waitFor({ state: "attached", timeout: 15_000 });
   }
   assert.deepEqual(failures, []);
 } finally {

@@ -40,7 +40,7 @@ def trial(number, steps, random):
     hparams["optimizer"].string_value = str(group.choice(["adam", "sgd"]))
     hparams["augment"].bool_value = number // 3 % 2 == 0
     if number > 2:
-        hparams["late"].number_value = 1
+        hparams["warmup"].number_value = 1
     yield 0, of_plugin("hparams", "_hparams_/session_start_info", start.SerializeToString())
     for step in range(steps):
         yield step, Summary.Value(tag="loss", simple_value=random.random())

@@ -4,16 +4,17 @@
 #include "server/answers/tensorboard/answers.h"
 #include "server/answers/tensorboard/conventions.h"
 
-static json_t *read_json(const request *asked, const char *name)
+static json_t *read_json(const request *asked, const char *name, json_type expected)
 {
     const char *text = tensorboard_parameter(asked, name);
     json_auto_t *value = text ? json_loads(text, 0, NULL) : NULL;
-    return json_is_object(value) ? json_incref(value) : NULL;
+    return value && json_typeof(value) == expected ? json_incref(value) : NULL;
 }
 
 static answer *refuse_malformed(void)
 {
-    return tensorboard_refuse(400, "Invalid argument: expected a request that is a JSON object");
+    return tensorboard_refuse(400,
+                              "Invalid argument: a parameter is missing, or not the JSON expected");
 }
 
 static json_t *experiment_for(const request *asked, json_t *records, const json_t *wanted)
@@ -24,7 +25,7 @@ static json_t *experiment_for(const request *asked, json_t *records, const json_
 
 answer *tensorboard_hparams_experiment(request *asked)
 {
-    json_auto_t *wanted = read_json(asked, "request");
+    json_auto_t *wanted = read_json(asked, "request", JSON_OBJECT);
     if (!wanted)
         return refuse_malformed();
     json_auto_t *records = hparams_records(asked->site);
@@ -75,7 +76,7 @@ static json_t *list_groups(request *asked, const json_t *wanted, json_t **experi
 
 answer *tensorboard_hparams_session_groups(request *asked)
 {
-    json_auto_t *wanted = read_json(asked, "request"), *experiment = NULL;
+    json_auto_t *wanted = read_json(asked, "request", JSON_OBJECT), *experiment = NULL;
     if (!wanted)
         return refuse_malformed();
     json_auto_t *listed = list_groups(asked, wanted, &experiment);
@@ -84,7 +85,7 @@ answer *tensorboard_hparams_session_groups(request *asked)
 
 answer *tensorboard_hparams_metric_evals(request *asked)
 {
-    json_auto_t *wanted = read_json(asked, "request");
+    json_auto_t *wanted = read_json(asked, "request", JSON_OBJECT);
     if (!wanted)
         return refuse_malformed();
     const json_t *metric = json_object_get(wanted, "metricName");
@@ -97,11 +98,11 @@ answer *tensorboard_hparams_metric_evals(request *asked)
 
 /* Adds the visible ones of `infos` to the header, and as ColParams to `columns`. */
 static void add_columns(json_t *header, json_t *columns, const json_t *infos,
-                        const json_t *visibility)
+                        const json_t *visibility, size_t first)
 {
     JSON_EACH (info, infos) {
         json_t *name = json_object_get(info, "name");
-        if (!json_is_true(json_array_get(visibility, info_index)))
+        if (!json_is_true(json_array_get(visibility, first + info_index)))
             continue;
         json_array_append(header, *json_text_at(info, "displayName")
                                       ? json_object_get(info, "displayName")
@@ -114,18 +115,17 @@ static void add_columns(json_t *header, json_t *columns, const json_t *infos,
 
 answer *tensorboard_hparams_download(request *asked)
 {
-    json_auto_t *wanted = read_json(asked, "request"), *experiment = NULL;
-    json_auto_t *visible = read_json(asked, "columnsVisibility");
+    json_auto_t *wanted = read_json(asked, "request", JSON_OBJECT), *experiment = NULL;
+    json_auto_t *visible = read_json(asked, "columnsVisibility", JSON_ARRAY);
     if (!wanted || !visible)
         return refuse_malformed();
     json_auto_t *listed = list_groups(asked, wanted, &experiment);
     if (asked->error)
         return tensorboard_refuse(400, asked->error);
     json_auto_t *header = json_array(), *columns = json_array(), *rows = json_array();
-    add_columns(header, columns, json_object_get(experiment, "hparamInfos"),
-                json_object_get(visible, "hparams"));
-    add_columns(header, columns, json_object_get(experiment, "metricInfos"),
-                json_object_get(visible, "metrics"));
+    add_columns(header, columns, json_object_get(experiment, "hparamInfos"), visible, 0);
+    add_columns(header, columns, json_object_get(experiment, "metricInfos"), visible,
+                json_array_size(json_object_get(experiment, "hparamInfos")));
     JSON_EACH (group, json_object_get(listed, "sessionGroups")) {
         json_t *row = json_array();
         JSON_EACH (column, columns) {

@@ -53,10 +53,15 @@ static json_t *list_hparams(json_t *records)
     json_auto_t *distinct = hparams_distinct_values(json_object_get(records, "sessions"));
     json_t *infos = json_object();
     json_object_update(infos, json_object_get(records, "hparams"));
-    JSON_EACH_KEY (name, distinct)
-        if (!json_object_get(infos, name))
-            json_object_set_new(infos, name,
-                                describe_undeclared(name, json_object_get(distinct, name)));
+    JSON_EACH_KEY (name, distinct) {
+        json_t *values = json_object_get(distinct, name), *declared = json_object_get(infos, name);
+        json_t *info = declared ? json_copy(declared) : describe_undeclared(name, values);
+        /* One run's declaration cannot know that another gave a string. */
+        if (g_str_has_suffix(type_of(values), "STRING") &&
+            g_str_has_suffix(json_text_at(info, "type"), "FLOAT64"))
+            json_object_set_new(info, "type", json_string(type_of(values)));
+        json_object_set_new(infos, name, info);
+    }
     return values_by_key(infos);
 }
 

@@ -44,11 +44,15 @@ export const matchingRuns = computed(() => {
   return runs.value.filter(({ run }) => matches(run));
 });
 
-/** Hyperparameters are compared across a whole sweep. */
+/** Only lines, one for each run, get crowded. */
+const drawsEachRun = computed(
+  () => !["hparams", "graphs"].includes(view.tab.value) && view.hparamUse.value !== "group",
+);
+
 export const showsOnlyRecent = computed(
   () =>
     view.show.value === "auto" &&
-    view.tab.value !== "hparams" &&
+    drawsEachRun.value &&
     matchingRuns.value.length > MOST_SHOWN_AT_FIRST,
 );
 
