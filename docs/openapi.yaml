@@ -36,7 +36,7 @@ components:
 
   responses:
     error: &error
-      description: 400 for a bad parameter, 404 for an unknown name, 503 for a stuck first load.
+      description: 400 for a bad parameter, 404 for an unknown name, 422 for a profile that cannot be read, 503 for a stuck first load.
       content:
         application/json:
           schema: { type: object, required: [error], properties: { error: *text } }
@@ -386,6 +386,143 @@ paths:
                       type: object
                       required: [name, op, inputs, shapes, attributes]
                       properties: { name: *text, op: *text, inputs: *texts, shapes: { type: array, items: { type: [array, "null"], items: *step_or_null } }, attributes: { type: object } }
+
+  /api/v1/profiles:
+    parameters: [*partial, *run, *run_regex, *format]
+    get:
+      summary: The profiler captures.
+      responses:
+        default: *error
+        "200":
+          description: Captures with the same `recording` are ranks of each other.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                required: [profiles]
+                properties:
+                  how_to_record: *text
+                  profiles:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, run, format]
+                      properties: { id: *text, run: *text, format: { enum: [ascend, kineto, chrome, xplane] }, bytes: *integer, modified: *number, empty: *flag, recording: *integer }
+
+  /api/v1/profile:
+    parameters: [*partial, *format, *step_min, *step_max,
+      &id { name: id, in: query, schema: *text, description: From /api/v1/profiles; not needed if there is one. },
+      &device { name: device, in: query, schema: *text, description: One of its `devices`; the first by default. },
+      &model { name: model, in: query, schema: *integer, description: One of its `models`; by default the one with most iterations. },
+      { name: baseline, in: query, schema: *text, description: The id of a capture to compare the operations with. },
+      { name: limit, in: query, schema: *integer, description: "At most this many steps, evenly spaced, and operations of each side." },
+      { name: table, in: query, schema: { enum: [ops, steps], default: ops }, description: What CSV lists. }]
+    get:
+      summary: Where the time of a step goes.
+      responses:
+        default: *error
+        "202": &pending
+          description: With partial=1, while the capture is being read.
+          content:
+            application/json:
+              schema: { type: object, properties: { loading: *flag, bytes_loaded: *integer, bytes_total: *integer } }
+        "200":
+          description: Times are microseconds. A step has a member for each of the `parts`.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                required: [id, run, format, verdict, steps, ops]
+                properties:
+                  id: *text
+                  run: *text
+                  format: *text
+                  bytes: *integer
+                  modified: *number
+                  empty: *flag
+                  recording: *integer
+                  verdict: { type: object, properties: { bound: { enum: [input, compute, communication, host, unknown] }, summary: *text, advice: *text } }
+                  notes: *texts
+                  devices: *texts
+                  device: *text_or_null
+                  models: { type: array, items: { type: object, properties: { model: *integer, steps: *integer } } }
+                  model: *step_or_null
+                  length_us: *number_or_null
+                  parts: &parts { type: array, items: { type: object, properties: { key: *text, label: *text } } }
+                  mean: { type: object, patternProperties: &times { _us$: *number_or_null } }
+                  step_count: *integer
+                  steps: { type: array, items: { type: object, required: [duration_us], patternProperties: *times, properties: { step: *step_or_null, left_out: *text_or_null } } }
+                  op_count: *integer
+                  ops:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, device, core, count, total_us, self_us, mean_us, min_us, max_us, share, per_step_us]
+                      patternProperties: *times
+                      properties: { name: *text, device: *flag, core: *text, count: *integer, share: *number_or_null, baseline_count: *integer }
+
+  /api/v1/profile/operations:
+    parameters: [*partial, *format, *step_min, *step_max, *id, *device, *model,
+      { name: type, in: query, required: true, schema: *text, description: The name of one of the profile's ops. },
+      { name: limit, in: query, schema: { type: integer, default: 100, maximum: 100000 } }]
+    get:
+      summary: The single operations of a type, longest first.
+      responses:
+        default: *error
+        "202": *pending
+        "200":
+          description: How many there are, and the longest.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                properties:
+                  count: *integer
+                  operations: { type: array, items: { type: object, patternProperties: *times, properties: { name: *text, shapes: *text, core: *text, lane: *text, step: *step_or_null } } }
+
+  /api/v1/profile/ranks:
+    parameters: [*partial, *format, *step_min, *step_max, *id, *device, *model]
+    get:
+      summary: The mean step of each device of each rank of the capture's recording.
+      responses:
+        default: *error
+        "202": *pending
+        "200":
+          description: The notes name ranks that could not be read.
+          content:
+            text/csv: { schema: *text }
+            application/json:
+              schema:
+                type: object
+                properties:
+                  summary: *text
+                  notes: *texts
+                  parts: *parts
+                  ranks: { type: array, items: { type: object, patternProperties: *times, properties: { id: *text, device: *text_or_null, steps: *integer, straggler: *flag } } }
+
+  /api/v1/profile/timeline:
+    parameters: [*partial, *id, *device,
+      { name: from_us, in: query, schema: *number },
+      { name: to_us, in: query, schema: *number },
+      { name: pixels, in: query, schema: { type: integer, default: 1000, minimum: 1, maximum: 8000 } }]
+    get:
+      summary: Threads and streams, with spans too narrow to see joined into blocks.
+      responses:
+        default: *error
+        "202": *pending
+        "200":
+          description: "A block is [start, duration, depth, index of the type of its longest span, spans]."
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  lane_count: *integer
+                  lanes: { type: array, items: { type: object, properties: { name: *text, device: *flag, blocks: { type: array, items: { type: array, items: *number } } } } }
+                  types: { type: array, items: { type: object, properties: { name: *text, work: *text } } }
 
   /metrics:
     parameters: [*partial, *run, *run_regex, *tag, *tag_regex,

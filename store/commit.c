@@ -225,6 +225,14 @@ static void put_segment(store *data, run *owner, source *file, tagged_segment *t
     unsettle_series(target);
 }
 
+static void count_profile(store *data, const source *file, int change)
+{
+    if (file->facts.role != ROLE_PROFILE)
+        return;
+    data->status.profile_files += (uint64_t)change;
+    data->status.listing_version = data->status.version;
+}
+
 void store_put_source(store *data, char *run_name, char *path, source_update *update)
 {
     run *owner = g_hash_table_lookup(data->run_by_name, run_name);
@@ -241,7 +249,9 @@ void store_put_source(store *data, char *run_name, char *path, source_update *up
     if (update->replaces)
         drop_segments(data, file);
     owner->sources_moved |= is_new || file->facts.start != update->facts.start;
+    count_profile(data, file, -1);
     file->facts = update->facts;
+    count_profile(data, file, 1);
     if (!file->real_path)
         file->real_path = g_steal_pointer(&update->real_path);
 
@@ -260,6 +270,7 @@ void store_drop_source(store *data, const char *run_name, const char *path)
     if (!file)
         return;
     drop_segments(data, file);
+    count_profile(data, file, -1);
     g_hash_table_remove(owner->source_by_path, path);
     owner->sources_moved = true;
     unsettle_run(data, owner);

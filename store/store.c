@@ -125,6 +125,33 @@ series *series_ref(series *shared)
     return g_atomic_rc_box_acquire(shared);
 }
 
+static void clear_profile_file(void *unused)
+{
+    g_ref_string_release(((profile_file *)unused)->run);
+    g_ref_string_release(((profile_file *)unused)->path);
+}
+
+GArray *store_list_profile_files(store *data)
+{
+    GArray *files = g_array_new(false, false, sizeof(profile_file));
+    g_array_set_clear_func(files, clear_profile_file);
+    pthread_rwlock_rdlock(&data->lock);
+    for (size_t r = 0; r < data->runs->len; r++) {
+        const run *owner = data->runs->pdata[r];
+        for (size_t i = 0; i < owner->sources->len; i++) {
+            const source *file = source_at(owner, i);
+            if (file->facts.role != ROLE_PROFILE || !file->real_path)
+                continue;
+            profile_file added = {g_ref_string_acquire(owner->name),
+                                  g_ref_string_acquire(file->real_path), file->facts.size,
+                                  file->facts.modified, file->facts.profile_is_empty};
+            g_array_append_val(files, added);
+        }
+    }
+    pthread_rwlock_unlock(&data->lock);
+    return files;
+}
+
 static void clear_series(void *memory)
 {
     series *unused = memory;

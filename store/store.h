@@ -16,11 +16,12 @@ typedef struct {
 } series_key;
 
 typedef struct {
-    uint64_t version;              /* Rises with every commit. */
-    uint64_t listing_version;      /* Of the last commit that added or removed a run or series. */
+    uint64_t version;         /* Rises with every commit. */
+    uint64_t listing_version; /* When a run or series last came or went, or a profile changed. */
     uint64_t runs, series, points; /* Series and points count scalars only. */
     uint64_t bytes;                /* Held in chunks. */
     uint64_t series_of_kind[KIND_COUNT];
+    uint64_t profile_files;
     bool loading;
 } store_status;
 
@@ -44,6 +45,16 @@ typedef struct {
 /* An array of run_info, by name. */
 GArray *store_list_runs(store *data);
 bool store_has_run(store *data, const char *name);
+
+typedef struct {
+    char *run, *path;
+    uint64_t size;
+    double modified;
+    bool is_empty;
+} profile_file;
+
+/* An array of profile_file, by run and then path. */
+GArray *store_list_profile_files(store *data);
 
 /* NULL or empty lists of names mean all. */
 typedef struct {

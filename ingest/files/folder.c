@@ -67,7 +67,7 @@ static int list(folder *target, watcher *watches, listing *listed)
     if (S_ISDIR(status.st_mode))
         return listing_read(fd, target->path, listed);
     close(fd);
-    *listed = listing_of_one_file();
+    *listed = listing_of_one_file(target->path);
     return 0;
 }
 

@@ -19,10 +19,14 @@ listing listing_empty(void)
     return made;
 }
 
-listing listing_of_one_file(void)
+listing listing_of_one_file(const char *path)
 {
     listing made = listing_empty();
-    folder_entry only = {.name = g_strdup(""), .type = ENTRY_LOG, .role = ROLE_EVENTS};
+    folder_entry only = {.name = g_strdup(""),
+                         .type = ENTRY_LOG,
+                         .role = capture_format_of(path) && !strstr(strrchr(path, '/'), "tfevents")
+                                     ? ROLE_PROFILE
+                                     : ROLE_EVENTS};
     g_array_append_val(made.entries, only);
     return made;
 }

@@ -36,7 +36,7 @@ int listing_read(int fd, const char *path, listing *out);
 
 listing listing_empty(void);
 /* For a logdir that is itself a file: one log, with an empty name. */
-listing listing_of_one_file(void);
+listing listing_of_one_file(const char *path);
 
 /* Returns NULL if there is no such entry. */
 const folder_entry *listing_find(const listing *listed, const char *name);

@@ -1,16 +1,15 @@
 #include "ingest/profiles/capture.h"
 
-#include "xspace.pb-c.h"
+#include "store/name.h"
 
 #include <fnmatch.h>
-#include <jansson.h>
-#include <zlib.h>
 
 #define PLUGIN_FOLDER "/plugins/profile"
 
 /* A capture with no operations holds only a few kilobytes of names and settings. */
 enum {
-    LARGEST_EMPTY_CAPTURE = 64 << 10
+    LARGEST_EMPTY_CAPTURE = 32 << 10,
+    MOST_BYTES_OF_EMPTY = 64 << 20,
 };
 
 static const struct {
@@ -18,11 +17,14 @@ static const struct {
     file_role role;
 } CAPTURES[] = {
     {"*", "*.xplane.pb", ROLE_PROFILE},
-    {"*", "*.trace.json", ROLE_PROFILE},
-    {"*", "*.trace.json.gz", ROLE_PROFILE},
-    {"*", "op_summary_*.csv", ROLE_PROFILE},
+    {"*", "*trace.json", ROLE_PROFILE},
+    {"*", "*trace.json.gz", ROLE_PROFILE},
+    {"*", "trace[-_]*.json", ROLE_PROFILE},
+    {"*", "trace[-_]*.json.gz", ROLE_PROFILE},
+    {"*", "timeline*.json", ROLE_PROFILE},
+    {"*", "op_summary*.csv", ROLE_PROFILE},
     {"*", "op_statistic*.csv", ROLE_PROFILE},
-    {"*", "step_trace_*.csv", ROLE_PROFILE},
+    {"*", "step_trace*.csv", ROLE_PROFILE},
     {"*", "kernel_details.csv", ROLE_PROFILE},
     {"*" PLUGIN_FOLDER "/*", "local.trace", ROLE_UNSUPPORTED_PROFILE},
     {"*" PLUGIN_FOLDER "/*", "*.overview_page.pb", ROLE_UNSUPPORTED_PROFILE},
@@ -56,52 +58,40 @@ size_t capture_run_length(const char *folder_path)
     return strlen(folder_path);
 }
 
-static bool xspace_is_empty(const char *bytes, size_t size)
+capture_format capture_format_of(const char *path)
 {
-    Tb__Xspace *space = tb__xspace__unpack(NULL, size, (const uint8_t *)bytes);
-    if (!space)
-        return false;
-    size_t events = 0;
-    for (size_t p = 0; p < space->n_planes; p++)
-        for (size_t l = 0; l < space->planes[p]->n_lines; l++)
-            events += space->planes[p]->lines[l]->n_events;
-    tb__xspace__free_unpacked(space, NULL);
-    return events == 0;
+    if (g_str_has_suffix(path, ".json") || g_str_has_suffix(path, ".json.gz"))
+        return FORMAT_CHROME;
+    return g_str_has_suffix(path, ".pb")    ? FORMAT_XPLANE
+           : g_str_has_suffix(path, ".csv") ? FORMAT_ASCEND
+                                            : FORMAT_NONE;
 }
 
-static bool trace_is_empty(const char *bytes, size_t size)
+capture_result capture_read(const GPtrArray *paths, reading_control *control)
 {
-    json_auto_t *trace = json_loadb(bytes, size, 0, NULL);
-    const json_t *events = json_is_array(trace) ? trace : json_object_get(trace, "traceEvents");
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        const json_t *event = json_array_get(events, i);
-        const char *phase = json_string_value(json_object_get(event, "ph"));
-        const char *category = json_string_value(json_object_get(event, "cat"));
-        /* Kineto adds a "Trace" span for the profiler's own lifetime. */
-        if ((!g_strcmp0(phase, "X") || !g_strcmp0(phase, "B")) && g_strcmp0(category, "Trace"))
-            return false;
-    }
-    return events != NULL;
-}
-
-static bool table_is_empty(const char *bytes)
-{
-    const char *after_header = bytes + strcspn(bytes, "\n");
-    return !after_header[strspn(after_header, "\r\n\t ,;")];
+    g_autoptr(profile) made = profile_new();
+    reading job = {made, control, .path = paths->pdata[0]};
+    capture_format format = capture_format_of(job.path);
+    if (format == FORMAT_ASCEND)
+        ascend_read(&job, paths);
+    else if (reading_open(&job, job.path))
+        (format == FORMAT_XPLANE ? xplane_read : chrome_read)(&job);
+    reading_open(&job, NULL);
+    if (!reading_is_within_limits(&job))
+        return (capture_result){NULL, job.error, job.is_cut_off};
+    profile_finish(made);
+    return (capture_result){g_steal_pointer(&made)};
 }
 
 bool capture_is_empty(const char *path, uint64_t size)
 {
-    gzFile file = size < LARGEST_EMPTY_CAPTURE ? gzopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    g_autofree char *bytes = g_malloc0(LARGEST_EMPTY_CAPTURE + 1);
-    int got = gzread(file, bytes, LARGEST_EMPTY_CAPTURE);
-    gzclose(file);
-    if (got <= 0 || got == LARGEST_EMPTY_CAPTURE)
-        return got == 0;
-    if (g_str_has_suffix(path, ".pb"))
-        return xspace_is_empty(bytes, (size_t)got);
-    return g_str_has_suffix(path, ".csv") ? table_is_empty(bytes)
-                                          : trace_is_empty(bytes, (size_t)got);
+    if (!size || size >= LARGEST_EMPTY_CAPTURE)
+        return !size;
+    g_autoptr(GPtrArray) paths = name_array(path);
+    capture_result result =
+        capture_read(paths, &(reading_control){.most_bytes = MOST_BYTES_OF_EMPTY});
+    g_autoptr(profile) made = result.made;
+    g_free(result.error);
+    return made && !made->has_operations &&
+           !(made->steps->len && step_at(made->steps, 0)->has_parts);
 }

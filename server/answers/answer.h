@@ -10,6 +10,11 @@
 #define TYPE_CSV "text/csv; charset=utf-8"
 #define TYPE_TEXT "text/plain; charset=utf-8"
 
+/* The status of an answer that tells only how far the real one is. */
+enum {
+    ANSWER_PENDING = 202
+};
+
 /* Appends the next part, a few milliseconds' work at most. Returns false after the last. */
 typedef bool answer_producer(void *state, GString *out);
 

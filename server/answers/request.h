@@ -5,11 +5,13 @@
 #pragma once
 
 #include "ingest/ingest.h"
+
 #include "server/answers/digest.h"
 
 /* What answers are drawn from. */
 typedef struct {
     store *data;
+    struct profile_cache *profiles;
     digest *digests;    /* One for each kind. */
     ingest *loader;     /* NULL in one-shot commands. */
     const char *logdir; /* As given, in UTF-8. */

@@ -19,6 +19,8 @@ answer *api_status(request *asked)
     for (data_kind kind = 0; !kind_is_skipped(kind); kind++)
         if (status.series_of_kind[kind])
             json_array_append_new(kinds, json_string(kind_plugin(kind)));
+    if (status.profile_files)
+        json_array_append_new(kinds, json_string("profiles"));
     return answer_json(json_pack(
         "{sb so sI sI sI sI sI sI ss ss ss ss}", "loading", status.loading, "kinds", kinds, "runs",
         (json_int_t)status.runs, "series", (json_int_t)status.series, "points",

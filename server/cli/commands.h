@@ -11,4 +11,5 @@ int command_serve(char **arguments);
 /* These take it from the command's name on. */
 int command_doctor(char **arguments);
 int command_export(char **arguments);
+int command_profile(char **arguments);
 int command_summary(char **arguments);

@@ -12,8 +12,9 @@ int command_export(char **arguments)
         {NULL},
     };
     g_auto(query) made = {0};
-    if (!query_open(&made, arguments, "tbserve export", "Writes every selected scalar, exactly.",
-                    FLAGS))
+    if (!query_open(&made, arguments,
+                    &(query_command){"tbserve export", "Writes every selected scalar, exactly.",
+                                     FLAGS, .selects_scalars = true}))
         return EXIT_USAGE;
     const char *path = request_text(made.asked, "output", NULL);
     if (!request_list(made.asked, "format") && !(path && g_str_has_suffix(path, ".json")))

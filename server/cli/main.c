@@ -11,6 +11,7 @@ static const struct {
 
     {"doctor", command_doctor},
     {"export", command_export},
+    {"profile", command_profile},
     {"summary", command_summary},
 };
 
@@ -31,8 +32,9 @@ int main(int count, char **arguments)
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         if (g_str_equal(arguments[1], COMMANDS[i].name))
             return COMMANDS[i].run(arguments + 1);
-    terminal_complain("unknown command \"%s\"; use serve, doctor, export or summary, and give the "
-                      "folder as --logdir DIR",
-                      arguments[1]);
+    terminal_complain(
+        "unknown command \"%s\"; use serve, doctor, export, profile or summary, and give the "
+        "folder as --logdir DIR",
+        arguments[1]);
     return EXIT_USAGE;
 }

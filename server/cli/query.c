@@ -20,13 +20,12 @@ static const query_flag SELECTION_FLAGS[] = {
     {NULL},
 };
 
-bool query_open(query *made, char **arguments, const char *name, const char *summary,
-                const query_flag *own)
+bool query_open(query *made, char **arguments, const query_command *command)
 {
     g_autoptr(GArray) flags = g_array_new(true, false, sizeof(GOptionEntry));
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    const query_flag *const lists[] = {SELECTION_FLAGS, own};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+    const query_flag *const lists[] = {SELECTION_FLAGS, command->flags};
+    for (size_t i = !command->selects_scalars; i < G_N_ELEMENTS(lists); i++) {
         for (const query_flag *flag = lists[i]; flag->name; flag++) {
             GOptionEntry entry = {
                 flag->name,       0, 0, G_OPTION_ARG_FILENAME_ARRAY, g_new0(char **, 1), flag->help,
@@ -39,9 +38,11 @@ bool query_open(query *made, char **arguments, const char *name, const char *sum
     GOptionEntry last = {
         "superseded",      0,           0,
         G_OPTION_ARG_NONE, &superseded, "Include points that a restart superseded"};
-    g_array_append_val(flags, last);
+    if (command->selects_scalars)
+        g_array_append_val(flags, last);
 
-    const command_help help = {name, summary, &g_array_index(flags, GOptionEntry, 0)};
+    const command_help help = {command->name, command->summary,
+                               &g_array_index(flags, GOptionEntry, 0), command->takes_bare_logdir};
     bool valid = session_open(&made->opened, arguments, &help);
     made->asked = request_new(&made->opened.site);
     for (size_t i = 0; i < values->len; i++) {

@@ -1,4 +1,5 @@
-/* What `export` and `summary` share: flags that become a request, as a URL's parameters do. */
+/* What `export`, `summary` and `profile` share: flags that become a request, as a URL's parameters
+ * do. */
 #pragma once
 
 #include "server/answers/answer.h"
@@ -11,15 +12,21 @@ typedef struct {
 } query_flag;
 
 typedef struct {
+    const char *name, *summary;
+    const query_flag *flags;
+    bool selects_scalars; /* It has the API's selection as flags too. */
+    bool takes_bare_logdir;
+} query_command;
+
+typedef struct {
     session opened;
     request *asked;
     bool has_errors; /* Among the findings: the output may be incomplete. */
 } query;
 
-/* Parses the selection's flags and `own`, which end with a NULL name. Returns false, having said
+/* Parses the command's flags, which end with a NULL name. Returns false, having said
  * why, if the command line is wrong. */
-bool query_open(query *made, char **arguments, const char *name, const char *summary,
-                const query_flag *own);
+bool query_open(query *made, char **arguments, const query_command *command);
 void query_clear(query *unused);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(query, query_clear)
 

@@ -1,4 +1,5 @@
 /* `tbserve serve`. The main thread only waits: for signals, commits and timers. */
+#include "ingest/profiles/cache.h"
 #include "server/cli/banner.h"
 #include "server/cli/commands.h"
 #include "server/cli/inspect.h"
@@ -27,7 +28,7 @@ enum {
 typedef struct {
     session *opened;
     http_server *http;
-    int commits, signals;
+    int commits, profiles, signals;
     gint64 started_at, woken_at, active_at;
     uint64_t activity;
     bool loading, wake_is_owed;
@@ -36,6 +37,11 @@ typedef struct {
 static void note_commit(void *context)
 {
     eventfd_write(((supervisor *)context)->commits, 1);
+}
+
+static void note_profile(void *context)
+{
+    eventfd_write(((supervisor *)context)->profiles, 1);
 }
 
 static void show_progress(ingest_progress progress)
@@ -62,12 +68,12 @@ static gint64 next_wake(const supervisor *watch)
            (watch->loading || watch->wake_is_owed ? WAKE_SPACING_US : IDLE_WAKE_US);
 }
 
-static void wake_if_due(supervisor *watch)
+static void wake_if_due(supervisor *watch, bool is_urgent)
 {
     gint64 now = g_get_monotonic_time();
     store_status status = store_get_status(watch->opened->site.data);
     bool load_ended = watch->loading && !status.loading;
-    if (!load_ended && now < next_wake(watch))
+    if (!is_urgent && !load_ended && now < next_wake(watch))
         return;
 
     ingest_progress progress = ingest_get_progress(watch->opened->site.loader);
@@ -88,14 +94,15 @@ static void supervise(supervisor *watch)
 {
     for (;;) {
         struct pollfd waited[] = {{.fd = watch->signals, .events = POLLIN},
-                                  {.fd = watch->commits, .events = POLLIN}};
+                                  {.fd = watch->commits, .events = POLLIN},
+                                  {.fd = watch->profiles, .events = POLLIN}};
         gint64 timeout_ms = (next_wake(watch) - g_get_monotonic_time()) / 1000 + 1;
         poll(waited, G_N_ELEMENTS(waited), (int)MAX(timeout_ms, 0));
         if (waited[0].revents)
             return;
-        eventfd_t commits;
-        watch->wake_is_owed |= eventfd_read(watch->commits, &commits) == 0;
-        wake_if_due(watch);
+        eventfd_t count;
+        watch->wake_is_owed |= eventfd_read(watch->commits, &count) == 0;
+        wake_if_due(watch, eventfd_read(watch->profiles, &count) == 0);
     }
 }
 
@@ -121,6 +128,7 @@ static int serve(session *opened, const listener *bound, char **arguments)
     gint64 now = g_get_monotonic_time();
     supervisor watch = {opened,
                         .commits = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                        .profiles = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                         .signals = catch_signals(),
                         .started_at = now,
                         .woken_at = now,
@@ -128,6 +136,7 @@ static int serve(session *opened, const listener *bound, char **arguments)
                         .loading = true};
     opened->ingest.committed = note_commit;
     opened->ingest.context = &watch;
+    opened->site.profiles = profile_cache_new(opened->most_profile_bytes, note_profile, &watch);
     opened->site.loader = ingest_start(opened->site.data, &opened->ingest);
     watch.http = http_start(&opened->site, bound->fd);
     if (watch.http) {
@@ -143,6 +152,7 @@ static int serve(session *opened, const listener *bound, char **arguments)
     (void)signal(SIGALRM, exit_at_once);
     alarm(STOP_SECONDS);
     ingest_stop(opened->site.loader);
+    g_clear_pointer(&opened->site.profiles, profile_cache_free);
     return watch.http ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -10,6 +10,7 @@ enum {
 static const char SUMMARY[] = "Serves a dashboard and an API for TensorBoard logs.\n\n"
                               "Other commands, each with its own --help:\n"
                               "  tbserve doctor    Say what is missing or wrong in a logdir\n"
+                              "  tbserve profile   Say where the time of a step goes\n"
                               "  tbserve export    Write scalars as CSV or JSON\n"
                               "  tbserve summary   Print last and best values";
 

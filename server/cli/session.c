@@ -1,5 +1,6 @@
 #include "server/cli/session.h"
 
+#include "ingest/profiles/cache.h"
 #include "server/cli/roots.h"
 #include "server/cli/terminal.h"
 #include "store/findings/diagnose.h"
@@ -49,17 +50,22 @@ static bool set_up(session *opened, const char *logdir, const char *spec)
     return true;
 }
 
-static bool parse(char **arguments, const command_help *command, const GOptionEntry *shared)
+static bool parse(char **arguments, const command_help *command, const GOptionEntry *shared,
+                  char **logdir)
 {
     g_set_prgname(command->name);
-    g_autoptr(GOptionContext) parser = g_option_context_new("--logdir DIR");
+    g_autoptr(GOptionContext) parser =
+        g_option_context_new(command->takes_bare_logdir ? "DIR" : "--logdir DIR");
     g_option_context_set_summary(parser, command->summary);
     g_option_context_add_main_entries(parser, shared, NULL);
     g_option_context_add_main_entries(parser, command->flags, NULL);
 
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) rest = g_strdupv(arguments);
-    if (!g_option_context_parse_strv(parser, &rest, &error))
+    bool parsed = g_option_context_parse_strv(parser, &rest, &error);
+    if (parsed && command->takes_bare_logdir && !*logdir && rest[1] && !rest[2])
+        *logdir = g_steal_pointer(&rest[1]);
+    if (!parsed)
         terminal_complain("%s; see %s --help", error->message, command->name);
     else if (rest[1])
         terminal_complain("unexpected argument \"%s\"; --logdir takes one folder, and finds all "
@@ -88,7 +94,7 @@ bool session_open(session *opened, char **arguments, const command_help *command
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
         {NULL},
     };
-    if (!parse(arguments, command, shared))
+    if (!parse(arguments, command, shared, &logdir))
         return false;
     if (version) {
         puts("tbserve " TBSERVE_VERSION);
@@ -104,6 +110,7 @@ bool session_open(session *opened, char **arguments, const command_help *command
         terminal_complain("--max_record_mb must be from 1 to %d", LARGEST_RECORD_MB);
     } else {
         opened->supersede = !purge || g_ascii_strcasecmp(purge, "true") == 0;
+        opened->most_profile_bytes = (size_t)4 << 30;
         opened->ingest.largest_record = (uint64_t)record_mb << 20;
         return set_up(opened, logdir, spec);
     }
@@ -112,6 +119,7 @@ bool session_open(session *opened, char **arguments, const command_help *command
 
 void session_clear(session *unused)
 {
+    g_clear_pointer(&unused->site.profiles, profile_cache_free);
     g_clear_pointer(&unused->site.data, store_free);
     for (data_kind kind = 0; kind < KIND_COUNT; kind++)
         digest_clear(&unused->digests[kind]);

@@ -11,6 +11,7 @@ typedef struct {
     char *logdir, *resolved_logdir;
     char **include, **exclude;
     const name_filter *only_runs; /* May be set, to load no others. */
+    size_t most_profile_bytes;
     bool supersede;
 } session;
 
@@ -19,6 +20,7 @@ typedef struct {
     /* Beside the shared ones. Text flags use G_OPTION_ARG_FILENAME, which takes any bytes in any
      * locale. */
     const GOptionEntry *flags;
+    bool takes_bare_logdir; /* DIR may stand without --logdir. */
 } command_help;
 
 /* Parses the command line. Returns false, having said why, if it is wrong. --help and --version

@@ -144,8 +144,10 @@ int command_summary(char **arguments)
         {NULL},
     };
     g_auto(query) made = {0};
-    if (!query_open(&made, arguments, "tbserve summary",
-                    "Prints the last and best value of every selected series.", FLAGS))
+    if (!query_open(&made, arguments,
+                    &(query_command){"tbserve summary",
+                                     "Prints the last and best value of every selected series.",
+                                     FLAGS, .selects_scalars = true}))
         return EXIT_USAGE;
     sort_order order = request_choice(made.asked, "sort", "name last best");
     unsigned goal = request_choice(made.asked, "goal", "auto min max");

@@ -85,6 +85,25 @@ static bool wait_for_first_load(http_server *server, struct MHD_Connection *conn
     return outcome == ROOM_PARKED;
 }
 
+/* Returns NULL if the connection is now parked, to be asked again after the next wake. */
+static answer *answer_or_park(http_server *server, struct MHD_Connection *connection,
+                              const route *found, request *asked)
+{
+    for (;;) {
+        uint64_t ticket = waiting_room_ticket(&server->room);
+        g_autoptr(answer) reply = found->answer(asked);
+        if (reply->status != ANSWER_PENDING || request_flag(asked, "partial"))
+            return g_steal_pointer(&reply);
+        parking outcome = waiting_room_park(&server->room, connection, ticket);
+        if (outcome == ROOM_PARKED)
+            return NULL;
+        if (outcome == ROOM_CLOSED) {
+            request_fail(asked, MHD_HTTP_SERVICE_UNAVAILABLE, "The server is stopping.");
+            return answer_error(asked);
+        }
+    }
+}
+
 static const char *allowed_methods(unsigned flags)
 {
     return !(flags & ROUTE_GET) ? "POST" : flags & ROUTE_POST ? "GET, HEAD, POST" : "GET, HEAD";
@@ -119,7 +138,8 @@ static enum MHD_Result dispatch(http_server *server, struct MHD_Connection *conn
     if (flags & ROUTE_EVENTS)
         return events_respond(connection, server->site, &server->room);
     asked->kind = found->kind;
-    return respond_with_answer(connection, server->site, found->answer(asked), is_get, NULL);
+    answer *reply = answer_or_park(server, connection, found, asked);
+    return reply ? respond_with_answer(connection, server->site, reply, is_get, NULL) : MHD_YES;
 }
 
 /* Returns what follows --path_prefix and any /experiment/<id>, or NULL if it lies outside. */

@@ -3,6 +3,7 @@
 #include "server/answers/api.h"
 #include "server/answers/blob.h"
 #include "server/answers/layouts.h"
+#include "server/answers/profile/answers.h"
 #include "server/answers/tensorboard/answers.h"
 
 enum {
@@ -27,6 +28,11 @@ static const route ROUTES[] = {
     {"/api/v1/layouts", layouts_answer, DATA, "partial"},
     {"/api/v1/graphs", api_graphs, SELECTED_DATA, SELECT_SERIES, KIND_GRAPHS},
     {"/api/v1/graph", api_graph, DATA, "partial run tag", KIND_GRAPHS},
+    {"/api/v1/profiles", api_profiles, DATA, API_PROFILES_PARAMETERS},
+    {"/api/v1/profile", api_profile, DATA, API_PROFILE_PARAMETERS},
+    {"/api/v1/profile/operations", api_profile_operations, DATA, API_PROFILE_OPERATIONS_PARAMETERS},
+    {"/api/v1/profile/ranks", api_profile_ranks, DATA, API_PROFILE_RANKS_PARAMETERS},
+    {"/api/v1/profile/timeline", api_profile_timeline, DATA, API_PROFILE_TIMELINE_PARAMETERS},
     {"/metrics", api_metrics, ROUTE_GET, API_METRICS_PARAMETERS},
 
     {"/data/runs", tensorboard_runs, DATA},

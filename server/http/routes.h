@@ -4,7 +4,8 @@
 #include "server/answers/answer.h"
 
 typedef enum {
-    ROUTE_WAITS = 1, /* For the first load, unless the request says partial=1. */
+    ROUTE_WAITS =
+        1, /* For the first load and a pending answer, unless the request says partial=1. */
     ROUTE_GET = 2,
     ROUTE_POST = 4,
     ROUTE_EVENTS = 8,    /* The stream of notices; it has no `answer`. */

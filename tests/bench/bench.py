@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 import tensorboard_data_server
+from big_profiles import write_op_summary, write_trace
 from rich_logs import write_rich_logs
 from servers import ROOT, TBSERVE, running, tbserve, tensorboard, wait_until
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -292,6 +293,44 @@ def plugins():
         report(f"`{name}`", *pair, "ms", 5)
 
 
+def run_measured(*command):
+    """Returns the seconds and the peak megabytes."""
+    started = time.perf_counter()
+    timed = ["/usr/bin/time", "-f", "%M", *map(str, command)]
+    kilobytes = subprocess.run(timed, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr.split()[-1]
+    return time.perf_counter() - started, int(kilobytes) * 1024 / 1e6
+
+
+def profiles():
+    def analyse(name, write):
+        path = ROOT / "build" / "bench" / "profiles" / name
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write(path)
+        seconds, peaks = zip(*(run_measured(TBSERVE, "profile", path) for _ in range(3)))
+        return path, statistics.median(seconds), max(peaks)
+
+    def timed(work):
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    path, seconds, peak = analyse("host.pt.trace.json", write_trace)
+    megabytes = path.stat().st_size / 1e6
+    with path.open() as file:
+        kept = []  # Freeing the result is not part of parsing.
+        report(f"A {megabytes:.0f} MB trace, against `json.load`", seconds, timed(lambda: kept.append(json.load(file))), "s", 2)
+        kept.clear()
+    report_limit("Its peak memory", peak, "MB", megabytes / 2)
+    with tbserve(path) as server:
+        server.json("/api/v1/profile")
+        for route in ("profile", "profile/timeline"):
+            report_limit(f"Then `{route}`", milliseconds(server, [f"/api/v1/{route}"] * 5), "ms", 100)
+    path, seconds, _ = analyse("op_summary_1.csv", write_op_summary)
+    theirs = timed(lambda: pd.read_csv(path).groupby("OP Type")["Task Duration(us)"].agg(["count", "sum", "min", "max"]))
+    report("A million-row `op_summary`, against pandas", seconds, theirs, "s", 1)
+
+
 def time_page(server, *flags):
     command = ["node", ROOT / "tests" / "bench" / "page.js", server.url, *flags]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
@@ -316,7 +355,7 @@ def page():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (load, api, export, media, plugins, page)}
+    parts = {part.__name__: part for part in (load, api, export, media, plugins, profiles, page)}
     print("| Measure | tbserve | TensorBoard | Ratio | Target |\n|---|---|---|---|---|")
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

@@ -77,6 +77,7 @@ it("each kind has a tab, which fetches nothing until it is opened", async (t) =>
     "Audio",
     "Text",
     "PR curves",
+    "Profile",
   ]);
   assert.ok(!ui.requests.some(({ pathname }) => pathname.endsWith("/media")));
   for (const [tab, selector, count] of [

@@ -15,6 +15,7 @@ import {
   writeRun,
 } from "../support/events.js";
 import { graph, hparams, layout, multiline, node } from "../support/plugins.js";
+import { trainingSteps, writeTrace } from "../support/profiles.js";
 import { EXAMPLES, eventually, query, serve, temporaryFolder } from "../support/server.js";
 
 /** Runs by name, each as {tag: [[step, value], ...]}. */
@@ -344,6 +345,7 @@ test("real answers match the OpenAPI document, and have no undescribed member", 
     layout(multiline("All", ".*")),
     graph(node("x", "Input", [], [-1, 3])),
   );
+  writeTrace(others, "a", trainingSteps({ compute: 5 }));
   const servers = [
     await serve(t, EXAMPLES),
     await serveRuns(t, { a: { odd: ODD }, empty: {} }),
@@ -363,8 +365,10 @@ test("real answers match the OpenAPI document, and have no undescribed member", 
     for (const parameters of get.responses[200].content["application/json"]
       ? [{}, { wrong: 1 }, ...(variants[path] ?? [])]
       : [])
-      for (const server of path.endsWith("/graph") ? servers.slice(-1) : servers) {
-        const required = path.endsWith("media") ? { kind: "text" } : {};
+      for (const server of /(graph|profile)\b/.test(path) ? servers.slice(-1) : servers) {
+        const required = { media: { kind: "text" }, operations: { type: "gemm" } }[
+          path.split("/").at(-1)
+        ];
         const response = await server.fetch(path, { ...required, ...parameters });
         assert.equal(response.ok, !parameters.wrong);
         const { schema } = (get.responses[response.status] ?? get.responses.default).content[

@@ -76,6 +76,14 @@ const CASES = [
   ["no_event_files error", /nearby/, (d) => void writeRun(d, "..", losses([0]))],
   ["no_data_yet warning", /5 minutes ago.*flush\(\)/, (d) => age(writeRun(d, "a"), 300)],
   ["no_data_yet warning", /120 s/, (d) => void write(d, FILE)],
+  [
+    "not_shown note",
+    /embedding projector/,
+    (d) => {
+      writeRun(d, "a", losses([0]));
+      write(d, "a/projector_config.pbtxt");
+    },
+  ],
   ["profile_empty warning", /No profile with data/, (d) => void write(d, ".profile-empty")],
   [
     "profile_empty warning",
@@ -88,7 +96,11 @@ const CASES = [
     (d) => {
       writeRun(d, "a", losses([0]));
       write(d, `a/${FILE}.profile-empty`, header());
-      write(d, "a/plugins/profile/1/h.trace.json.gz", gzipSync('{"traceEvents":[{"ph":"X"}]}'));
+      write(
+        d,
+        "a/plugins/profile/1/h.trace.json.gz",
+        gzipSync('{"traceEvents":[{"ph":"X","ts":1,"dur":1}]}'),
+      );
     },
   ],
   [

@@ -9,6 +9,7 @@ import "./styles/compare.css";
 import "./styles/media.css";
 import "./styles/hparams.css";
 import "./styles/graph.css";
+import "./styles/profile.css";
 
 startCatalog();
 render(<App />, document.body);

@@ -26,7 +26,7 @@ export const findingByRun = computed(() => {
 });
 
 /** Text between backticks is code. */
-const WithCode = ({ text }: { text: string }) => (
+export const WithCode = ({ text }: { text: string }) => (
   <>{text.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>
 );
 

@@ -5,7 +5,7 @@ import { CompareTable } from "../compare/CompareTable";
 import { CustomCharts } from "../custom/CustomCharts";
 import { FindingBanner, FindingDialog, FindingList, inspected } from "../findings/Findings";
 import { RunList } from "../runs/RunList";
-import { findings, isLoading, runs, tags } from "../state/catalog";
+import { findings, isLoading, runs, status, tags } from "../state/catalog";
 import { selectedNames, selectedRuns } from "../state/selection";
 import { setView, view } from "../state/view";
 import { Blank } from "../ui/Blank";
@@ -13,14 +13,16 @@ import { lazy } from "../ui/lazy";
 import { useEscape } from "../ui/useEscape";
 import { Header, OfflineNotice } from "./Header";
 import { Toolbar } from "./Toolbar";
-import { currentTab, showsCharts, tabs } from "./tabs";
+import { currentTab, showsCharts } from "./tabs";
 
 const MediaGrid = lazy(async () => (await import("../media/MediaGrid")).MediaGrid);
 const HparamsTab = lazy(async () => (await import("../hparams/HparamsTab")).HparamsTab);
+const ProfileTab = lazy(async () => (await import("../profile/ProfileTab")).ProfileTab);
 const GraphTab = lazy(async () => (await import("../graph/GraphTab")).GraphTab);
 
 /** The charts, or why there are none. */
 function Content() {
+  if (currentTab.value === "profiles") return <ProfileTab />;
   const selected = selectedRuns.value;
   if (runs.value.length && !selected.length)
     return (
@@ -85,9 +87,9 @@ export function App() {
       <Header toggleRuns={() => setShowsRuns(!showsRuns)} />
       <OfflineNotice />
       <div class="body">
-        {runs.value.length > 0 && <RunList />}
+        {runs.value.length > 0 && currentTab.value !== "profiles" && <RunList />}
         <main>
-          {tabs.value.length > 0 && <Toolbar />}
+          {status.value && <Toolbar />}
           <Content />
         </main>
       </div>

@@ -1,9 +1,10 @@
 import { showTable } from "../compare/columns";
+import { status } from "../state/catalog";
 import { setView, view } from "../state/view";
 import { Choice, Search, TagPicker, Toggle } from "../ui/controls";
 import { currentTab, showsCharts, TAB_NAMES, tabs } from "./tabs";
 
-const WITH_OWN_TOOLBAR = ["hparams", "graphs"];
+const WITH_OWN_TOOLBAR = ["hparams", "graphs", "profiles"];
 
 const AXES = {
   step: "Step",
@@ -84,21 +85,19 @@ const ChartControls = () => (
 
 export const Toolbar = () => (
   <>
-    {(tabs.value.length > 1 || currentTab.value !== "scalars") && (
-      <nav class="tabs" aria-label="Kinds of data">
-        {tabs.value.map((tab) => (
-          <button
-            key={tab}
-            type="button"
-            aria-current={tab === currentTab.value}
-            onClick={() => setView({ tab, expanded: "" })}
-          >
-            {TAB_NAMES[tab]}
-          </button>
-        ))}
-      </nav>
-    )}
-    {!WITH_OWN_TOOLBAR.includes(currentTab.value) && (
+    <nav class="tabs" aria-label="Kinds of data">
+      {tabs.value.map((tab) => (
+        <button
+          key={tab}
+          type="button"
+          aria-current={tab === currentTab.value}
+          onClick={() => setView({ tab, expanded: "" })}
+        >
+          {TAB_NAMES[tab]}
+        </button>
+      ))}
+    </nav>
+    {!!status.value?.kinds.length && !WITH_OWN_TOOLBAR.includes(currentTab.value) && (
       <div class="toolbar">
         <Search
           label="Filter tags"

@@ -16,13 +16,18 @@ export const TAB_NAMES: Record<Tab, string> = {
   text: "Text",
   pr_curves: "PR curves",
   graphs: "Graph",
+  profiles: "Profile",
 };
 
 export const kindOf = (tab: Tab): string => (tab === "distributions" ? "histograms" : tab);
 
-export const tabs = computed(() =>
-  (Object.keys(TAB_NAMES) as Tab[]).filter((tab) => status.value?.kinds.includes(kindOf(tab))),
-);
+/** Scalars has the findings when there is nothing else; Profile tells how to record one. */
+export const tabs = computed(() => {
+  const kinds = status.value?.kinds.length ? status.value.kinds : ["scalars"];
+  return (Object.keys(TAB_NAMES) as Tab[]).filter(
+    (tab) => tab === "profiles" || kinds.includes(kindOf(tab)),
+  );
+});
 
 export const currentTab = computed(() =>
   tabs.value.includes(view.tab.value) ? view.tab.value : (tabs.value[0] ?? "scalars"),

@@ -60,6 +60,7 @@ const SETTINGS = {
     "custom_scalars",
     "hparams",
     "graphs",
+    "profiles",
     "histograms",
     "distributions",
     "images",
@@ -102,6 +103,12 @@ const SETTINGS = {
 
   metric: text(),
   graph: text(),
+  profile: text(),
+  baseline: text(),
+  device: text(),
+  model: text(),
+  firstStep: text(),
+  lastStep: text(),
   theme: choice("auto", "light", "dark"),
 };
 

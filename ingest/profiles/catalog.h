@@ -1,0 +1,18 @@
+/* Gathers profile files into captures, and captures into the ranks of one recording. */
+#pragma once
+
+#include "ingest/profiles/capture.h"
+#include "store/store.h"
+
+typedef struct {
+    char *id, *run; /* In UTF-8. An id is looked up in the list, never opened. */
+    capture_format format;
+    GPtrArray *paths;
+    uint64_t bytes;
+    double modified;
+    bool is_empty;
+    size_t recording; /* Captures with the same one are ranks of each other. */
+} capture;
+
+/* An array of capture, by id. */
+GArray *catalog_list(store *data);
