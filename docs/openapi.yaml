@@ -3,11 +3,16 @@ openapi: 3.1.0
 info:
   title: tbserve
   version: "1"
-  description: The data in TensorBoard logs. TensorBoard's own /data routes are not described here.
+  description: The data in TensorBoard logs. TensorBoard's own /data routes are not described here. Any answer that --max_memory has cut short also has a member or column named incomplete.
   license: { name: Apache-2.0, identifier: Apache-2.0 }
 servers: [{ url: ../.. }]
+security: [{}, { bearer: [] }, { query: [] }]
 
 components:
+  securitySchemes:
+    bearer: { type: http, scheme: bearer }
+    query: { type: apiKey, in: query, name: token }
+
   parameters:
     partial: &partial { name: partial, in: query, schema: &flag { type: boolean }, description: Do not wait for the first load; unknown names select nothing. }
     run: &run { name: run, in: query, schema: &texts { type: array, items: &text { type: string } }, description: Exact run names. }
@@ -36,7 +41,7 @@ components:
 
   responses:
     error: &error
-      description: 400 for a bad parameter, 404 for an unknown name, 422 for a profile that cannot be read, 503 for a stuck first load.
+      description: 400 for a bad parameter, 401 without the token, 404 for an unknown name, 422 for a profile that cannot be read, 503 for a stuck first load.
       content:
         application/json:
           schema: { type: object, required: [error], properties: { error: *text } }
@@ -77,7 +82,7 @@ paths:
               schema:
                 type: object
                 required: [loading, runs, series, points, bytes_loaded, bytes_total, host, logdir, version]
-                properties: { loading: *flag, kinds: *texts, runs: *integer, series: *integer, points: *integer, bytes_loaded: *integer, bytes_total: *integer, memory_bytes: *integer, host: *text, logdir: *text, title: *text, version: *text }
+                properties: { loading: *flag, incomplete: *flag, kinds: *texts, runs: *integer, series: *integer, points: *integer, bytes_loaded: *integer, bytes_total: *integer, memory_bytes: *integer, host: *text, logdir: *text, title: *text, version: *text }
 
   /api/v1/diagnosis:
     parameters: [*partial, { name: run, in: query, schema: *text, description: Only this run's findings. }]
@@ -127,7 +132,7 @@ paths:
                     items:
                       type: object
                       required: [run, series, points, start, modified, last_step]
-                      properties: { run: *text, series: *integer, points: *integer, start: &number_or_null { type: [number, "null"] }, modified: *number, last_step: &step_or_null { type: [integer, "null"] } }
+                      properties: { run: *text, incomplete: *flag, series: *integer, points: *integer, start: &number_or_null { type: [number, "null"] }, modified: *number, last_step: &step_or_null { type: [integer, "null"] } }
     post: { requestBody: *body, responses: *runs }
 
   /api/v1/tags:
@@ -443,7 +448,7 @@ paths:
                   modified: *number
                   empty: *flag
                   recording: *integer
-                  verdict: { type: object, properties: { bound: { enum: [input, compute, communication, host, unknown] }, summary: *text, advice: *text } }
+                  verdict: { type: object, properties: { bound: { enum: [input, compute, communication, copies, host, unknown] }, summary: *text, advice: *text } }
                   notes: *texts
                   devices: *texts
                   device: *text_or_null

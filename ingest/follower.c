@@ -1,10 +1,10 @@
 #include "ingest/follower.h"
 
 #include "ingest/files/tail.h"
+#include "ingest/machine.h"
 #include "store/commit.h"
 #include "store/name.h"
 
-#include <sched.h>
 #include <sys/eventfd.h>
 
 enum {
@@ -12,6 +12,7 @@ enum {
     SHORT_APPEND_BYTES = 256 << 10,
     IDLE_SECONDS = 600,
     EAGER_QUEUE_LENGTH = 32,
+    EAGER_SHARE = 12,
     HEAP_HEADROOM_BYTES = 768 << 10,
 };
 
@@ -34,6 +35,8 @@ struct follower {
     const ingest_options *options;
     /* Apart, so that live appends do not pass for progress of the first load. */
     tail_context first_load, later;
+    memory_budget memory;
+    uint64_t collected_charges; /* Of the reads that have finished since the last commit. */
     GHashTable *file_by_path;
     GHashTable *files_by_folder; /* Arrays, which hold a reference to each file. */
     GPtrArray *marked;           /* Holds references. */
@@ -88,18 +91,12 @@ static void read_in_pool(void *item, void *context)
     eventfd_write(files->wake, 1);
 }
 
-static int thread_count(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0
-               ? MIN(CPU_COUNT(&allowed), MOST_THREADS)
-               : MOST_THREADS;
-}
-
 follower *follower_new(const ingest_options *options, int wake)
 {
     follower *files = g_new0(follower, 1);
     files->options = options;
+    files->memory.limit = options->most_bytes;
+    files->first_load.memory = files->later.memory = &files->memory;
     files->first_load.largest_record = files->later.largest_record = options->largest_record;
     files->file_by_path = g_hash_table_new(g_str_hash, g_str_equal);
     files->files_by_folder =
@@ -110,7 +107,7 @@ follower *follower_new(const ingest_options *options, int wake)
     g_array_set_clear_func(files->changes, clear_change);
     files->finished = g_async_queue_new_full(release);
     files->wake = wake;
-    files->pool = g_thread_pool_new(read_in_pool, files, thread_count(), true, NULL);
+    files->pool = g_thread_pool_new(read_in_pool, files, machine_threads(MOST_THREADS), true, NULL);
     return files;
 }
 
@@ -175,8 +172,9 @@ static followed *follow(follower *files, const folder *place, const found_log *l
         file->found_modified_ns = stamp_of(&status).modified_ns;
         files->bytes_total += (uint64_t)status.st_size;
     }
-    /* The pool need not idle until the walk has found every file to sort. */
-    if (g_thread_pool_unprocessed(files->pool) < EAGER_QUEUE_LENGTH)
+    /* The pool need not idle until the walk has found every file to sort, while all will fit. */
+    if (g_thread_pool_unprocessed(files->pool) < EAGER_QUEUE_LENGTH &&
+        files->bytes_total < files->memory.limit / EAGER_SHARE)
         send_to_pool(files, file);
     else
         mark(files, file);
@@ -186,6 +184,7 @@ static followed *follow(follower *files, const folder *place, const found_log *l
 static void on_logs_listed(void *context, const folder *place, const found_log *logs, size_t count)
 {
     follower *files = context;
+    int64_t newest = 0;
     files->listings++;
     files->first_load_steps += !files->first_walk_done;
     g_autoptr(GPtrArray) present = g_ptr_array_new_with_free_func(release);
@@ -196,8 +195,13 @@ static void on_logs_listed(void *context, const folder *place, const found_log *
             continue;
         file->is_link = logs[i].is_link;
         file->last_listed = files->listings;
+        newest = MAX(newest, file->found_modified_ns);
         g_ptr_array_add(present, file);
     }
+
+    /* A run is as recent as its newest file. */
+    for (size_t i = 0; i < present->len; i++)
+        ((followed *)present->pdata[i])->found_modified_ns = newest;
 
     const GPtrArray *before = g_hash_table_lookup(files->files_by_folder, place);
     for (size_t i = 0; before && i < before->len; i++) {
@@ -238,10 +242,12 @@ static bool needs_poll(const followed *file, const watcher *watches)
 
 void follower_poll(follower *files, const watcher *watches, bool thorough)
 {
+    bool has_room = budget_is_below(&files->memory, BUDGET_RESUME_PERCENT);
     GHashTableIter members;
     g_hash_table_iter_init(&members, files->file_by_path);
     for (followed *file; g_hash_table_iter_next(&members, NULL, (void **)&file);)
-        if (!file->in_pool && (thorough || needs_poll(file, watches)))
+        if (!file->in_pool &&
+            (file->tail.facts.is_starved ? has_room : thorough || needs_poll(file, watches)))
             mark(files, file);
 }
 
@@ -250,8 +256,10 @@ static void finish_read(follower *files, followed *file)
     files->first_load_left -= file->in_first_load;
     files->first_load_steps += file->in_first_load;
     file->in_first_load = file->in_pool = false;
+    files->collected_charges += file->update ? file->update->charged : 0;
     if (file->update && file->place)
         queue_change(files, file, g_steal_pointer(&file->update));
+    g_clear_pointer(&file->update, source_update_free);
 }
 
 static void start_read(follower *files, followed *file)
@@ -316,8 +324,7 @@ void follower_read(follower *files)
     for (followed *file; (file = g_async_queue_try_pop(files->finished)); release(file))
         finish_read(files, file);
 
-    if (!files->first_walk_done)
-        g_ptr_array_sort(files->marked, newest_first);
+    g_ptr_array_sort(files->marked, newest_first);
     files->first_walk_done = true;
     g_autoptr(GPtrArray) marked = files->marked;
     files->marked = g_ptr_array_new_with_free_func(release);
@@ -364,6 +371,13 @@ bool follower_publish(follower *files, store *data)
     }
     g_array_set_size(files->changes, 0);
     return dropped;
+}
+
+void follower_note_commit(follower *files, uint64_t bytes_held)
+{
+    files->memory.held = bytes_held;
+    files->memory.reading -= files->collected_charges;
+    files->collected_charges = 0;
 }
 
 bool follower_has_loaded(const follower *files)

@@ -26,6 +26,9 @@ bool follower_has_changes(const follower *files);
 /* Call between store_begin and store_commit. Returns whether any points were dropped. */
 bool follower_publish(follower *files, store *data);
 
+/* Call after each commit, with what the store now holds. */
+void follower_note_commit(follower *files, uint64_t bytes_held);
+
 /* Whether every file of the first walk has been read. */
 bool follower_has_loaded(const follower *files);
 

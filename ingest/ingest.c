@@ -57,6 +57,7 @@ static void commit(ingest *loader, GPtrArray *findings)
     if (finishes_load)
         store_finish_loading(loader->data);
     store_commit(loader->data);
+    follower_note_commit(loader->files, store_get_status(loader->data).bytes);
 
     loader->loaded |= finishes_load;
     if (freed_memory && loader->loaded && loader->next_trim == INT64_MAX)

@@ -8,7 +8,7 @@ typedef struct {
     const GArray *roots;    /* Of logdir_root. Borrowed until ingest_stop. */
     double reload_interval; /* Seconds between polls; 0 loads once. */
     bool use_inotify;
-    uint64_t largest_record;
+    uint64_t largest_record, most_bytes;
     /* Optional. Runs that it refuses are not read. */
     bool (*wants_run)(void *filter, const char *run);
     void *filter;

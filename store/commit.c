@@ -144,7 +144,8 @@ static void account(store *data, series *owner, const segment *part, int sign)
 {
     uint64_t points = (uint64_t)sign * segment_count(part);
     owner->count += points;
-    data->status.bytes += (uint64_t)sign * part->bytes;
+    data->status.bytes +=
+        (uint64_t)sign * (part->bytes + SEGMENT_BYTES + 2 * strlen(owner->key.tag));
     if (owner->key.kind == KIND_SCALARS)
         data->status.points += points;
 }
@@ -225,12 +226,14 @@ static void put_segment(store *data, run *owner, source *file, tagged_segment *t
     unsettle_series(target);
 }
 
-static void count_profile(store *data, const source *file, int change)
+static void account_source(store *data, const source *file, int sign)
 {
-    if (file->facts.role != ROLE_PROFILE)
-        return;
-    data->status.profile_files += (uint64_t)change;
-    data->status.listing_version = data->status.version;
+    bool is_profile = file->facts.role == ROLE_PROFILE;
+    data->status.bytes += (uint64_t)sign * SOURCE_BYTES;
+    data->status.profile_files += (uint64_t)sign * is_profile;
+    data->status.starved_files += (uint64_t)sign * file->facts.is_starved;
+    if (is_profile || file->facts.is_starved)
+        data->status.listing_version = data->status.version;
 }
 
 void store_put_source(store *data, char *run_name, char *path, source_update *update)
@@ -245,13 +248,14 @@ void store_put_source(store *data, char *run_name, char *path, source_update *up
         file->path = g_ref_string_acquire(path);
         file->series = g_ptr_array_new();
         g_hash_table_insert(owner->source_by_path, file->path, file);
+    } else {
+        account_source(data, file, -1);
     }
     if (update->replaces)
         drop_segments(data, file);
     owner->sources_moved |= is_new || file->facts.start != update->facts.start;
-    count_profile(data, file, -1);
     file->facts = update->facts;
-    count_profile(data, file, 1);
+    account_source(data, file, 1);
     if (!file->real_path)
         file->real_path = g_steal_pointer(&update->real_path);
 
@@ -270,7 +274,7 @@ void store_drop_source(store *data, const char *run_name, const char *path)
     if (!file)
         return;
     drop_segments(data, file);
-    count_profile(data, file, -1);
+    account_source(data, file, -1);
     g_hash_table_remove(owner->source_by_path, path);
     owner->sources_moved = true;
     unsettle_run(data, owner);

@@ -4,6 +4,14 @@
 #include "store/kind.h"
 #include "store/segment.h"
 
+enum {
+    MOST_TAGS_IN_FILE = 200000,
+    LONGEST_TAG_BYTES = 16 << 10,
+    /* What ingest and the store keep for a file, and for a file's part of a series. */
+    SOURCE_BYTES = 2500,
+    SEGMENT_BYTES = 1000,
+};
+
 typedef enum {
     ROLE_EVENTS,
     ROLE_MARKER, /* *.profile-empty */
@@ -38,7 +46,9 @@ typedef struct {
     unsigned owner, mode;
     uint64_t size, records;
     double modified;
-    double start; /* The first event's wall time; infinite before there is one. */
+    double start;            /* The first event's wall time; infinite before there is one. */
+    bool is_starved;         /* The memory limit stopped its reading. */
+    uint64_t unnamed_values; /* Skipped for having too many, or too long, tags. */
     skipped_bytes damaged, oversized;
     tail_state tail;
     uint64_t tail_offset;
@@ -57,6 +67,7 @@ typedef struct {
 typedef struct {
     source_facts facts;
     char *real_path;      /* Reference-counted; may be NULL if there are no segments. */
+    uint64_t charged;     /* To the memory budget, until it is committed. */
     bool replaces;        /* The file was read from its start: what it held before goes. */
     GArray *segments;     /* Of tagged_segment. */
     bool restarted;       /* The read passed a SessionLog.START, */

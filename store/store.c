@@ -70,8 +70,10 @@ static run_info describe_run(const run *described)
         .changed_at = described->changed_at,
         .last_wall_time = -INFINITY,
     };
-    for (size_t i = 0; i < described->sources->len; i++)
+    for (size_t i = 0; i < described->sources->len; i++) {
         info.modified = MAX(info.modified, source_at(described, i)->facts.modified);
+        info.is_incomplete |= source_at(described, i)->facts.is_starved;
+    }
     for (size_t i = 0; i < described->series->len; i++) {
         const series *member = described->series->pdata[i];
         if (member->key.kind != KIND_SCALARS)

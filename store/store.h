@@ -19,9 +19,9 @@ typedef struct {
     uint64_t version;         /* Rises with every commit. */
     uint64_t listing_version; /* When a run or series last came or went, or a profile changed. */
     uint64_t runs, series, points; /* Series and points count scalars only. */
-    uint64_t bytes;                /* Held in chunks. */
+    uint64_t bytes;                /* Held for files, series and points. */
     uint64_t series_of_kind[KIND_COUNT];
-    uint64_t profile_files;
+    uint64_t profile_files, starved_files;
     bool loading;
 } store_status;
 
@@ -40,6 +40,7 @@ typedef struct {
     uint64_t series, points, changed_at;
     int64_t last_step; /* Of its most recent scalar, if it has any. */
     double last_wall_time;
+    bool is_incomplete; /* The memory limit stopped one of its files. */
 } run_info;
 
 /* An array of run_info, by name. */

@@ -14,6 +14,7 @@ enum {
     FIRST_STAGED_POINTS = 16,
     /* With thousands of tags, each gets a smaller buffer rather than the read using more. */
     MOST_STAGED_POINTS = 384 << 10,
+    CHARGE_BYTES = 32 << 10,
 };
 
 /* The uncompressed points of one tag and kind, waiting to fill a chunk. */
@@ -36,6 +37,7 @@ typedef struct {
     source_update *update;
     GPtrArray *stagings;
     size_t staged_capacity;
+    size_t uncharged; /* Bytes taken since the budget was last told. */
     staging *previous;
     /* TensorFlow 2 repeats the same metadata with every value, so the last is kept decoded. */
     GByteArray *metadata_bytes;
@@ -43,9 +45,11 @@ typedef struct {
     data_kind metadata_kind;
 } loader;
 
-static void flush(staging *staged)
+static void flush(loader *load, staging *staged)
 {
+    size_t before = staged->sealed->bytes;
     segment_append(staged->sealed, staged->points, staged->count);
+    load->uncharged += MAX(staged->sealed->bytes, before) - before;
     staged->count = 0;
 }
 
@@ -53,7 +57,7 @@ static void make_room(loader *load, staging *staged)
 {
     if (staged->capacity &&
         (staged->capacity == BLOCK_POINTS || load->staged_capacity >= MOST_STAGED_POINTS)) {
-        flush(staged);
+        flush(load, staged);
         return;
     }
     uint32_t first = load->stagings->len <= FEW_TAGS ? BLOCK_POINTS : FIRST_STAGED_POINTS;
@@ -99,6 +103,7 @@ static staging *start_staging(loader *load, tag_entry *tag, data_kind kind,
     /* TensorBoard gives the old forms their tag as a display name. */
     if (!staged->sealed->display_name && first->form != VALUE_TENSOR)
         staged->sealed->display_name = g_ref_string_acquire(tag->name);
+    load->uncharged += SEGMENT_BYTES + 2 * span_size(tag->bytes) + span_size(first->metadata);
     g_ptr_array_add(load->stagings, staged);
     return tag->staged = staged;
 }
@@ -186,6 +191,10 @@ static bool load_summary(loader *load, const event_envelope *event, uint64_t off
     for (size_t index = 0; (status = event_next_value(&summary, &value)) == SUMMARY_VALUE;
          index++) {
         tag_entry *tag = tag_table_next(load->tags, value.tag);
+        if (!tag) {
+            load->update->facts.unnamed_values++;
+            continue;
+        }
         data_kind kind = classify(load, tag, &value);
         double number = value.simple, from_tensor;
         if (kind != KIND_SCALARS) {
@@ -207,7 +216,8 @@ static void load_graph(loader *load, point added)
 {
     static const uint8_t TAG[] = "__run_graph__";
     tag_entry *tag = tag_table_intern(load->tags, (span){TAG, TAG + sizeof TAG - 1});
-    stage(load, tag, KIND_GRAPHS, &(event_value){0}, added);
+    if (tag)
+        stage(load, tag, KIND_GRAPHS, &(event_value){0}, added);
 }
 
 static bool load_session_log(loader *load, span content, int64_t step)
@@ -223,7 +233,7 @@ static bool load_session_log(loader *load, span content, int64_t step)
             staging *staged = load->stagings->pdata[i];
             if (!kind_is_supersedable(staged->kind))
                 continue;
-            flush(staged);
+            flush(load, staged);
             segment_restart(staged->sealed, step);
         }
     }
@@ -250,22 +260,38 @@ static bool load_event(loader *load, span payload, uint64_t offset)
     return true;
 }
 
-void event_load(record_reader *reader, tag_table *tags, source_update *update)
+static void charge(loader *load, memory_budget *budget)
+{
+    budget->reading += load->uncharged;
+    load->update->charged += load->uncharged;
+    load->uncharged = 0;
+}
+
+void event_load(record_reader *reader, tag_table *tags, memory_budget *budget, unsigned percent,
+                source_update *update)
 {
     g_autoptr(GPtrArray) stagings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GByteArray) metadata_bytes = g_byte_array_new();
     loader load = {tags, update, stagings, .metadata_bytes = metadata_bytes};
 
-    for (span payload; record_reader_next(reader, &payload);) {
+    /* The first record is always read, so that the file has its start. */
+    bool has_room = budget_is_below(budget, percent);
+    for (span payload;
+         (has_room || !update->facts.records) && record_reader_next(reader, &payload);) {
         uint64_t size = span_size(payload) + RECORD_FRAME_BYTES;
         uint64_t offset = reader->position.offset - size;
         if (!load_event(&load, payload, offset))
             skipped_bytes_add(&reader->position.damaged, offset, size);
+        if (load.uncharged >= CHARGE_BYTES) {
+            charge(&load, budget);
+            has_room = budget_is_below(budget, percent);
+        }
     }
+    update->facts.is_starved = !has_room && reader->position.offset < reader->file_size;
 
     for (size_t i = 0; i < stagings->len; i++) {
         staging *staged = stagings->pdata[i];
-        flush(staged);
+        flush(&load, staged);
         g_free(staged->points);
         g_free((void *)staged->mould.at);
         staged->tag->staged = NULL;
@@ -273,6 +299,7 @@ void event_load(record_reader *reader, tag_table *tags, source_update *update)
                                  staged->sealed};
         g_array_append_val(update->segments, tagged);
     }
+    charge(&load, budget);
     if (load.metadata)
         tb__metadata__free_unpacked(load.metadata, NULL);
 }

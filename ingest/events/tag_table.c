@@ -2,6 +2,7 @@
 
 #include "ingest/events/crc32c.h"
 #include "store/name.h"
+#include "store/source.h"
 
 static guint hash_span(const void *key)
 {
@@ -39,6 +40,8 @@ tag_entry *tag_table_intern(tag_table *table, span bytes)
     if (entry)
         return entry;
     size_t size = span_size(bytes);
+    if (size > LONGEST_TAG_BYTES || g_hash_table_size(table->entries) >= MOST_TAGS_IN_FILE)
+        return NULL;
     entry = g_malloc0(sizeof *entry + size);
     memcpy(entry->copy, bytes.at, size);
     entry->bytes = (span){entry->copy, entry->copy + size};
@@ -51,6 +54,8 @@ tag_entry *tag_table_intern(tag_table *table, span bytes)
 static void inherit(tag_table *table, span tag, data_kind kind)
 {
     tag_entry *told = tag_table_intern(table, tag);
+    if (!told)
+        return;
     told->inherited = kind;
     told->has_inherited = true;
 }

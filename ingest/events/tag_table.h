@@ -36,6 +36,7 @@ tag_table *tag_table_new(void);
 tag_table *tag_table_renew(const tag_table *previous);
 void tag_table_free(tag_table *unused);
 
+/* These two return NULL for a new tag beyond the limits. */
 tag_entry *tag_table_intern(tag_table *table, span bytes);
 
 static inline tag_entry *tag_table_next(tag_table *table, span bytes)

@@ -60,7 +60,7 @@ static int find_change(const file_tail *tail, int fd, file_stamp now, change *fo
         if (error)
             return error;
     }
-    bool facts_outdated = tail->facts.read_error ||
+    bool facts_outdated = tail->facts.read_error || tail->facts.is_starved ||
                           tail->facts.disk_full != is_cut_short_by_full_disk(&tail->facts, fd);
     if (same)
         *found = grew || facts_outdated ? CHANGE_APPENDED : CHANGE_NONE;
@@ -95,7 +95,8 @@ static void note_position(source_facts *facts, record_reader *reader)
 
 /* Returns 0 or an errno. After an error, the update still holds what was read, except that half
  * of a rewritten file never replaces what was loaded. */
-static int read_events(file_tail *tail, record_reader *reader, source_update *update)
+static int read_events(file_tail *tail, record_reader *reader, memory_budget *memory,
+                       source_update *update)
 {
     bool restart = update->replaces;
     tag_table *tags = restart ? g_steal_pointer(&tail->corrected_tags) : tail->tags;
@@ -105,7 +106,8 @@ static int read_events(file_tail *tail, record_reader *reader, source_update *up
         reader->position = tail->position;
 
     probe_set probes = probes_open(reader, restart ? NULL : &tail->probes);
-    event_load(reader, tags, update);
+    bool is_live = !restart && !tail->facts.is_starved;
+    event_load(reader, tags, memory, is_live ? 100 : BUDGET_BACKLOG_PERCENT, update);
     probes_close(&probes, reader);
     note_position(&update->facts, reader);
 
@@ -113,7 +115,8 @@ static int read_events(file_tail *tail, record_reader *reader, source_update *up
         tag_table_free(tags);
         probes_clear(&probes);
         g_array_set_size(update->segments, 0);
-        *update = (source_update){.facts = tail->facts, .segments = update->segments};
+        *update = (source_update){
+            .facts = tail->facts, .charged = update->charged, .segments = update->segments};
         tail->was_read = false;
         return reader->error;
     }
@@ -148,7 +151,7 @@ static source_update *read_change(file_tail *tail, tail_context *context, int fd
                                 .largest_record = context->largest_record,
                                 .progress = &context->bytes_read,
                                 .cancelled = &context->cancelled};
-        error = read_events(tail, &reader, update);
+        error = read_events(tail, &reader, context->memory, update);
         record_reader_clear(&reader);
     }
     /* A file that shrank during the read is no fault: it is about to be read again. */

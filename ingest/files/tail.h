@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     uint64_t largest_record;
+    memory_budget *memory;
     atomic_uint_fast64_t bytes_read;
     atomic_bool cancelled;
 } tail_context;

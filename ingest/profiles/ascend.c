@@ -103,6 +103,10 @@ static void add_task(table *row, void *context)
 {
     ascend_reader *reader = context;
     profile *made = reader->job->made;
+    if (!*table_text(row, TASK_DURATION)) {
+        profile_add_note(made, "Tasks without a duration are left out.");
+        return;
+    }
     const char *name = table_text(row, TASK_NAME), *type = table_text(row, TASK_TYPE);
     /* Level 0 records no types. A name without its serial number is the next best. */
     if (!*type) {
@@ -192,6 +196,10 @@ static void add_iteration(table *row, void *context)
     ascend_reader *reader = context;
     profile_step added = {key_of(row), device_of(reader, row), NAN,
                           table_number(row, ITERATION_TIME), .has_parts = true};
+    /* The model is the last column, so a short row lacks it. */
+    GArray *steps = reader->job->made->steps;
+    if (!*table_text(row, MODEL) && steps->len)
+        added.key.model = step_at(steps, steps->len - 1)->key.model;
     added.parts[PART_COMPUTE] = table_number(row, ITERATION_FP_TO_BP);
     added.parts[PART_COMMUNICATION] = table_number(row, ITERATION_REFRESH);
     added.parts[PART_INPUT] = table_number(row, ITERATION_DATA);
@@ -202,7 +210,7 @@ static void add_iteration(table *row, void *context)
     if (g_hash_table_add(reader->iterations_seen,
                          g_strdup_printf("%d %u", added.device,
                                          profile_step_index(reader->job->made, added.key))))
-        g_array_append_val(reader->job->made->steps, added);
+        g_array_append_val(steps, added);
 }
 
 enum {

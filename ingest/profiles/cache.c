@@ -1,6 +1,7 @@
 #include "ingest/profiles/cache.h"
 
 #include "ingest/files/stamp.h"
+#include "ingest/machine.h"
 
 enum {
     READERS = 2,
@@ -102,7 +103,9 @@ profile_cache *profile_cache_new(size_t most_bytes, void (*finished)(void *conte
     profile_cache *cache = g_new(profile_cache, 1);
     *cache = (profile_cache){.most_bytes = most_bytes, .finished = finished, .context = context};
     g_mutex_init(&cache->lock);
-    cache->pool = finished ? g_thread_pool_new(read_entry, cache, READERS, false, NULL) : NULL;
+    cache->pool = finished
+                      ? g_thread_pool_new(read_entry, cache, machine_threads(READERS), false, NULL)
+                      : NULL;
     return cache;
 }
 

@@ -35,6 +35,8 @@ static void scan_arguments(json_scanner *in, chrome_event *event)
             event->step_number = value;
         else if (SPAN_IS(name, "step_name"))
             event->step_name = value;
+        else if (SPAN_IS(name, "correlation"))
+            event->correlation = value;
         else if (SPAN_IS(name, "hlo_op"))
             event->hlo_op = value;
     }

@@ -2,6 +2,7 @@
 
 #include "ingest/profiles/conventions.h"
 #include "ingest/profiles/json_scanner.h"
+#include "ingest/profiles/launches.h"
 
 /* A thread of the trace. Its index is its lane's. */
 typedef struct {
@@ -16,6 +17,7 @@ struct chrome_builder {
     GArray *types;     /* By the index of a kind: a category and a name. */
     GHashTable *names; /* By process, or by process and thread. */
     GString *key, *text;
+    GArray *calls, *works; /* Of launch_time. */
 };
 
 #define SEPARATOR '\x1f'
@@ -35,7 +37,9 @@ chrome_builder *chrome_builder_new(reading *job)
                                 g_array_new(false, false, sizeof(uint32_t)),
                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                                 g_string_new(NULL),
-                                g_string_new(NULL)};
+                                g_string_new(NULL),
+                                g_array_new(false, false, sizeof(launch_time)),
+                                g_array_new(false, false, sizeof(launch_time))};
     g_array_set_clear_func(builder->threads, clear_thread);
     return builder;
 }
@@ -141,6 +145,11 @@ static void add_span(chrome_builder *builder, const chrome_event *event, uint32_
         made->span_count++;
         return;
     }
+    exact_time id;
+    if (type->work != WORK_MARKER && exact_time_parse(event->correlation, '.', &id))
+        g_array_append_vals(
+            type->on_device ? builder->works : builder->calls,
+            &(launch_time){id.whole, added.start + type->on_device * added.duration}, 1);
     profile_add_span(made, lane, added);
     add_step_if_any(builder, event, lane, added);
 }
@@ -199,6 +208,9 @@ void chrome_builder_end(chrome_builder *builder)
         if (begun && begun->len)
             profile_add_note(made, "Spans that begin and never end are left out.");
     }
+    launches_extend_steps(made, builder->calls, builder->works);
+    g_array_unref(builder->calls);
+    g_array_unref(builder->works);
     text_table_clear(&builder->thread_keys);
     text_table_clear(&builder->kind_keys);
     g_array_unref(builder->threads);

@@ -6,7 +6,7 @@
 /* The members that matter, as written. An absent one is empty. */
 typedef struct {
     span phase, category, name, process, thread, start, duration;
-    span given_name, shapes, step_number, step_name, hlo_op; /* Among its args. */
+    span given_name, shapes, step_number, step_name, hlo_op, correlation; /* Among its args. */
 } chrome_event;
 
 typedef struct chrome_builder chrome_builder;

@@ -19,6 +19,7 @@ struct table {
     char delimiter, decimal_point; /* The latter is 0 until one is seen. */
 
     bool has_header, is_blank;
+    bool is_total;          /* A row of sums, added in a spreadsheet. */
     const char *missing;    /* From the row that came nearest to being the header. */
     size_t most_recognised; /* In that row. */
     size_t row, field;
@@ -29,12 +30,11 @@ struct table {
 static uint8_t find_column(const table *rows, const char *heading, size_t size)
 {
     g_autoptr(GString) plain = g_string_new("|");
-    for (size_t i = 0; i < size; i++) {
-        if (size - i >= strlen("(us)") && !g_ascii_strncasecmp(heading + i, "(us)", strlen("(us)")))
-            break;
+    for (size_t i = 0; i < size; i++)
         if (g_ascii_isalnum(heading[i]))
             g_string_append_c(plain, g_ascii_tolower(heading[i]));
-    }
+    if (g_str_has_suffix(plain->str, "us"))
+        g_string_truncate(plain, plain->len - strlen("us"));
     g_string_append_c(plain, '|');
     for (uint8_t i = 0; rows->columns[i].names; i++) {
         g_autofree char *names = g_strconcat("|", rows->columns[i].names, "|", NULL);
@@ -48,6 +48,8 @@ static void add_field(void *bytes, size_t size, void *context)
 {
     table *rows = context;
     size_t field = rows->field++;
+    if (rows->is_blank && size)
+        rows->is_total = size == strlen("total") && !g_ascii_strncasecmp(bytes, "total", size);
     rows->is_blank &= !size;
     if (field >= MOST_FIELDS)
         return;
@@ -96,7 +98,8 @@ static void end_row(int ending, void *context)
     rows->row += ending != '\r' || rows->field;
     if (!rows->is_blank && !rows->has_header && rows->row <= MOST_ROWS_ABOVE_HEADER)
         consider_as_header(rows);
-    else if (!rows->is_blank && rows->has_header && rows->add_row && !rows->job->error)
+    else if (!rows->is_blank && rows->has_header && !rows->is_total && rows->add_row &&
+             !rows->job->error)
         rows->add_row(rows, rows->context);
     rows->row -= ending == '\r' && rows->field;
     for (size_t i = 0; rows->columns[i].names; i++)
@@ -184,7 +187,8 @@ const char *table_text(const table *row, size_t column)
 void table_fail(table *row, size_t column, const char *why)
 {
     reading_fail(row->job, "has \"%.40s\" in row %zu under \"%s\", which %s",
-                 table_text(row, column), row->row, row->headings[column]->str, why);
+                 *table_text(row, column) ? table_text(row, column) : "N/A", row->row,
+                 row->headings[column]->str, why);
 }
 
 /* A timestamp may have stayed text, with its point, in a file whose numbers have commas. */
@@ -214,7 +218,14 @@ double table_number(table *row, size_t column)
 bool table_time(table *row, size_t column, exact_time *time)
 {
     const char *text = table_text(row, column), *exponent = strpbrk(text, "eE");
-    return *text && parse(row, column, text, true, time) &&
+    /* Older exports name no unit. As microseconds, so many digits would lie far in the future. */
+    enum {
+        NANOSECOND_DIGITS = 19
+    };
+    g_autofree char *divided = strspn(text, "0123456789") == NANOSECOND_DIGITS
+                                   ? g_strdup_printf("%.16s.%.3s", text, text + 16)
+                                   : NULL;
+    return *text && parse(row, column, divided ? divided : text, true, time) &&
            (!exponent || exponent - text > g_ascii_strtoll(exponent + 1, NULL, 10));
 }
 

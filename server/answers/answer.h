@@ -26,6 +26,7 @@ typedef struct {
     uint64_t version;
     bool counts_superseded; /* CSV has no place for the count, so it travels beside the body. */
     uint64_t superseded;
+    bool is_incomplete;
 
     answer_producer *produce; /* NULL once the body is complete. */
     void *state;

@@ -7,6 +7,8 @@ static void write_run(GString *out, const run_info *run)
     text_json_string(out, "{\"run\":", run->name);
     text_count(out, ",\"series\":", run->series);
     text_count(out, ",\"points\":", run->points);
+    if (run->is_incomplete)
+        text_add(out, ",\"incomplete\":true");
     if (isfinite(run->start))
         text_double(out, ",\"start\":", run->start, SPELL_JSON);
     else

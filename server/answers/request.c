@@ -124,6 +124,14 @@ const GPtrArray *request_list(const request *asked, const char *name)
     return g_hash_table_lookup(asked->values, name);
 }
 
+char *request_take(request *asked, const char *name)
+{
+    const GPtrArray *values = request_list(asked, name);
+    char *first = values ? g_strdup(values->pdata[0]) : NULL;
+    g_hash_table_remove(asked->values, name);
+    return first;
+}
+
 const char *request_text(request *asked, const char *name, const char *fallback)
 {
     const GPtrArray *values = request_list(asked, name);

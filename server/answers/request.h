@@ -46,6 +46,9 @@ char *request_suggest(const char *given, const GPtrArray *known);
 /* Fails on any parameter that is not among `known`, which are separated by spaces. */
 void request_allow_only(request *asked, const char *known);
 
+/* Removes the parameter, and returns its first value or NULL. The caller frees it. */
+char *request_take(request *asked, const char *name);
+
 /* All the values of a repeatable parameter, or NULL. */
 const GPtrArray *request_list(const request *asked, const char *name);
 

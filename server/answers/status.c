@@ -22,11 +22,12 @@ answer *api_status(request *asked)
     if (status.profile_files)
         json_array_append_new(kinds, json_string("profiles"));
     return answer_json(json_pack(
-        "{sb so sI sI sI sI sI sI ss ss ss ss}", "loading", status.loading, "kinds", kinds, "runs",
-        (json_int_t)status.runs, "series", (json_int_t)status.series, "points",
-        (json_int_t)status.points, "bytes_loaded", (json_int_t)loaded, "bytes_total",
-        (json_int_t)progress.bytes_total, "memory_bytes", (json_int_t)status.bytes, "host", host,
-        "logdir", here->resolved_logdir, "title", here->window_title, "version", TBSERVE_VERSION));
+        "{sb sb so sI sI sI sI sI sI ss ss ss ss}", "loading", status.loading, "incomplete",
+        status.starved_files > 0, "kinds", kinds, "runs", (json_int_t)status.runs, "series",
+        (json_int_t)status.series, "points", (json_int_t)status.points, "bytes_loaded",
+        (json_int_t)loaded, "bytes_total", (json_int_t)progress.bytes_total, "memory_bytes",
+        (json_int_t)status.bytes, "host", host, "logdir", here->resolved_logdir, "title",
+        here->window_title, "version", TBSERVE_VERSION));
 }
 
 answer *api_diagnosis(request *asked)

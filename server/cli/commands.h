@@ -13,3 +13,4 @@ int command_doctor(char **arguments);
 int command_export(char **arguments);
 int command_profile(char **arguments);
 int command_summary(char **arguments);
+int command_token(char **arguments);

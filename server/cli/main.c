@@ -9,10 +9,8 @@ static const struct {
     int (*run)(char **arguments);
 } COMMANDS[] = {
 
-    {"doctor", command_doctor},
-    {"export", command_export},
-    {"profile", command_profile},
-    {"summary", command_summary},
+    {"doctor", command_doctor},   {"export", command_export}, {"profile", command_profile},
+    {"summary", command_summary}, {"token", command_token},
 };
 
 /* glibc would raise these limits after one huge record, and then keep such memory for good. */
@@ -32,9 +30,9 @@ int main(int count, char **arguments)
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         if (g_str_equal(arguments[1], COMMANDS[i].name))
             return COMMANDS[i].run(arguments + 1);
-    terminal_complain(
-        "unknown command \"%s\"; use serve, doctor, export, profile or summary, and give the "
-        "folder as --logdir DIR",
-        arguments[1]);
+    terminal_complain("unknown command \"%s\"; use serve, doctor, export, profile, summary or "
+                      "token, and give the "
+                      "folder as --logdir DIR",
+                      arguments[1]);
     return EXIT_USAGE;
 }

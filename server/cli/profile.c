@@ -45,7 +45,7 @@ static json_t *ask(request *asked, answer *(*route)(request *))
 
 static answer *make_report(request *asked, const GArray *captures)
 {
-    g_hash_table_remove(asked->values, "format");
+    g_free(request_take(asked, "format"));
     if (!request_list(asked, "limit"))
         request_add(asked, "limit", "15", 2);
     answer *reply = answer_new(TYPE_TEXT);
@@ -82,8 +82,12 @@ int command_profile(char **arguments)
     g_autoptr(GArray) captures = catalog_list(made.opened.site.data);
     if (!captures->len) {
         g_autoptr(GPtrArray) findings = session_diagnose(&made.opened);
+        for (guint i = findings->len; i--;)
+            if (g_str_has_prefix(((finding *)findings->pdata[i])->code, "no_"))
+                g_ptr_array_remove_index(findings, i);
         terminal_print_findings(stderr, findings, SEVERITY_NOTE);
-        terminal_complain("%s has no profile that can be read. To record one:",
+        terminal_complain("%s has no profile named *trace.json, *.xplane.pb or as Ascend names "
+                          "them. Give a file of another name itself, or record one:",
                           made.opened.resolved_logdir);
         fprintf(stderr, "\n%s", PROFILE_HOW_TO_RECORD);
         return EXIT_FAILURE;

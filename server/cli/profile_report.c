@@ -103,6 +103,11 @@ void profile_report(GString *out, json_t *overview, json_t *ranks)
         json_object_set_new(columns, "left_out", json_string("Left out as"));
         write_table(g_string_append(out, "\n"), json_object_get(overview, "steps"), columns);
     }
+    json_int_t step_count = json_integer_value(json_object_get(overview, "step_count"));
+    if ((size_t)step_count > json_array_size(json_object_get(overview, "steps")))
+        g_string_append_printf(
+            out, "  These are spaced evenly among %" JSON_INTEGER_FORMAT "; --limit lists more.\n",
+            step_count);
     write_ops(out, overview, true);
     write_ops(out, overview, false);
     if (json_array_size(json_object_get(ranks, "ranks")) > 1) {
@@ -117,6 +122,11 @@ void profile_report(GString *out, json_t *overview, json_t *ranks)
 void profile_report_operations(GString *out, json_t *operations)
 {
     json_t *rows = json_object_get(operations, "operations");
+    if (!json_array_size(rows)) {
+        text_add(out,
+                 "No single operation is of that type; without --type, the types are listed.\n");
+        return;
+    }
     g_string_append_printf(out, "The longest %zu of %" JSON_INTEGER_FORMAT "\n",
                            json_array_size(rows),
                            json_integer_value(json_object_get(operations, "count")));

@@ -6,6 +6,7 @@
 #include "server/cli/notebook.h"
 #include "server/cli/serve_flags.h"
 #include "server/cli/terminal.h"
+#include "server/cli/token.h"
 #include "server/http/events.h"
 #include "server/http/http.h"
 
@@ -83,7 +84,7 @@ static void wake_if_due(supervisor *watch, bool is_urgent)
     watch->loading = status.loading;
     watch->woken_at = now;
     watch->wake_is_owed = false;
-    http_wake(watch->http, now - watch->active_at > (gint64)HTTP_STALL_SECONDS * G_USEC_PER_SEC);
+    http_wake(watch->http, now - watch->active_at);
     if (load_ended)
         report_load(watch, status, now);
     else if (status.loading)
@@ -123,7 +124,8 @@ static void exit_at_once(int signal_number G_GNUC_UNUSED)
     _exit(EXIT_SUCCESS);
 }
 
-static int serve(session *opened, const listener *bound, char **arguments)
+static int serve(session *opened, const listener *bound, const access_policy *policy,
+                 char **arguments)
 {
     gint64 now = g_get_monotonic_time();
     supervisor watch = {opened,
@@ -138,16 +140,19 @@ static int serve(session *opened, const listener *bound, char **arguments)
     opened->ingest.context = &watch;
     opened->site.profiles = profile_cache_new(opened->most_profile_bytes, note_profile, &watch);
     opened->site.loader = ingest_start(opened->site.data, &opened->ingest);
-    watch.http = http_start(&opened->site, bound->fd);
+    watch.http = http_start(&opened->site, policy, bound->fd);
     if (watch.http) {
-        char *info_file = notebook_announce(&opened->site, bound->port, arguments);
-        banner_print(bound, &opened->site);
+        char *info_file =
+            bound->socket_path ? NULL : notebook_announce(&opened->site, bound->port, arguments);
+        banner_print(bound, &opened->site, policy);
         supervise(&watch);
         notebook_withdraw(info_file);
         http_stop(watch.http);
     } else {
         terminal_complain("cannot start the HTTP server; check ulimit -n and ulimit -u");
     }
+    if (bound->socket_path)
+        unlink(bound->socket_path);
     /* There is nothing to save, so a thread stuck on a dead mount need not be waited for. */
     (void)signal(SIGALRM, exit_at_once);
     alarm(STOP_SECONDS);
@@ -167,10 +172,15 @@ int command_serve(char **arguments)
         return inspect_logdir(&opened, flags.inspected_tag);
 
     listener bound;
-    g_autofree char *failure = listen_on(flags.host, flags.port, &bound);
+    g_autofree char *failure = flags.socket_path ? listen_on_socket(flags.socket_path, &bound)
+                                                 : listen_on(flags.host, flags.port, &bound);
     if (failure) {
         terminal_complain("%s", failure);
         return EXIT_FAILURE;
     }
-    return serve(&opened, &bound, arguments + 1);
+    bool is_kept;
+    g_autofree char *token = flags.is_open ? g_strdup("unused") : token_get(&is_kept);
+    access_policy policy = {token, flags.allowed_hosts, flags.requires_token, flags.is_open};
+    access_prepare(&policy, bound.port);
+    return serve(&opened, &bound, &policy, arguments + 1);
 }

@@ -6,7 +6,8 @@
 typedef struct {
     char *host; /* NULL for every interface. */
     int port;
-    gboolean inspect;
+    char *socket_path, **allowed_hosts;
+    gboolean inspect, requires_token, is_open;
     char *inspected_tag, *window_title, *path_prefix;
 } serve_flags;
 

@@ -1,15 +1,18 @@
 #include "server/cli/session.h"
 
+#include "ingest/machine.h"
 #include "ingest/profiles/cache.h"
 #include "server/cli/roots.h"
 #include "server/cli/terminal.h"
 #include "store/findings/diagnose.h"
 
 #include <fnmatch.h>
+#include <math.h>
 
 enum {
     DEFAULT_RECORD_MB = 512,
     LARGEST_RECORD_MB = 2048,
+    LEAST_MEMORY_MB = 32,
 };
 
 /* A glob applies to the runs below a folder that it matches, too. */
@@ -74,9 +77,24 @@ static bool parse(char **arguments, const command_help *command, const GOptionEn
     return !error && !rest[1];
 }
 
+/* Returns 0 for anything but a size. */
+static uint64_t parse_memory(const char *text)
+{
+    static const char UNITS[] = "KMGT";
+    if (!text)
+        return MAX(machine_memory("/") / 4, (uint64_t)LEAST_MEMORY_MB << 20);
+    char *rest;
+    double size = g_ascii_strtod(text, &rest);
+    const char *unit = *rest ? strchr(UNITS, g_ascii_toupper(*rest)) : NULL;
+    size = ldexp(size, unit ? 10 * (int)(unit - UNITS + 1) : 0);
+    rest += unit != NULL;
+    bool ends = !*rest || !g_ascii_strcasecmp(rest, "B") || !g_ascii_strcasecmp(rest, "iB");
+    return ends && size > 0 && size < 0x1p60 ? (uint64_t)size : 0;
+}
+
 bool session_open(session *opened, char **arguments, const command_help *command)
 {
-    g_autofree char *logdir = NULL, *spec = NULL, *purge = NULL;
+    g_autofree char *logdir = NULL, *spec = NULL, *purge = NULL, *memory = NULL;
     int record_mb = DEFAULT_RECORD_MB;
     gboolean version = false;
     const GOptionEntry shared[] = {
@@ -91,6 +109,8 @@ bool session_open(session *opened, char **arguments, const command_help *command
         {"purge_orphaned_data", 0, 0, G_OPTION_ARG_FILENAME, &purge,
          "Leave out points that a restart superseded (true)", "true|false"},
         {"max_record_mb", 0, 0, G_OPTION_ARG_INT, &record_mb, "Skip larger records (512)", "MB"},
+        {"max_memory", 0, 0, G_OPTION_ARG_FILENAME, &memory,
+         "Stop loading here, as in 500M or 2G (a quarter of what there is)", "SIZE"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
         {NULL},
     };
@@ -100,6 +120,7 @@ bool session_open(session *opened, char **arguments, const command_help *command
         puts("tbserve " TBSERVE_VERSION);
         exit(EXIT_SUCCESS);
     }
+    uint64_t most_bytes = opened->ingest.most_bytes = parse_memory(memory);
     if (logdir && spec) {
         terminal_complain("--logdir and --logdir_spec exclude each other");
     } else if (!(logdir && *logdir) && !(spec && *spec)) {
@@ -108,10 +129,13 @@ bool session_open(session *opened, char **arguments, const command_help *command
         terminal_complain("--purge_orphaned_data must be true or false, not \"%s\"", purge);
     } else if (record_mb < 1 || record_mb > LARGEST_RECORD_MB) {
         terminal_complain("--max_record_mb must be from 1 to %d", LARGEST_RECORD_MB);
+    } else if (most_bytes < (uint64_t)LEAST_MEMORY_MB << 20) {
+        terminal_complain("--max_memory must be a size of at least %dM, such as 500M or 2G",
+                          LEAST_MEMORY_MB);
     } else {
         opened->supersede = !purge || g_ascii_strcasecmp(purge, "true") == 0;
-        opened->most_profile_bytes = (size_t)4 << 30;
-        opened->ingest.largest_record = (uint64_t)record_mb << 20;
+        opened->most_profile_bytes = most_bytes / 2;
+        opened->ingest.largest_record = MIN((uint64_t)record_mb << 20, most_bytes / 4);
         return set_up(opened, logdir, spec);
     }
     return false;

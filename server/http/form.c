@@ -1,5 +1,7 @@
 #include "server/http/form.h"
 
+#include "server/http/respond.h"
+
 enum {
     PARSER_BUFFER_BYTES = 16 << 10
 };
@@ -64,11 +66,10 @@ void form_read(request *asked, struct MHD_Connection *connection, const GString 
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, asked);
     if (!body)
         return;
-    const char *type =
-        MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_TYPE);
+
     if (raw)
         request_add(asked, "request", body->str, body->len);
-    else if (type && strcasestr(type, "json"))
+    else if (strcasestr(request_header(connection, MHD_HTTP_HEADER_CONTENT_TYPE), "json"))
         request_add_json(asked, body->str, body->len);
     else
         read_fields(asked, connection, body);

@@ -4,10 +4,12 @@
 #include <glib.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 enum {
-    DEFAULT_PORT = 6006,
+
     PORTS_TRIED = 100,
 };
 
@@ -65,7 +67,7 @@ char *listen_on(const char *host, int port, listener *out)
     if (unresolved)
         return g_strdup_printf("cannot find the host \"%s\": %s", host, gai_strerror(unresolved));
 
-    int first = port == PORT_FIRST_FREE ? DEFAULT_PORT : port, fd = -EADDRINUSE;
+    int first = port == PORT_FIRST_FREE ? LISTEN_DEFAULT_PORT : port, fd = -EADDRINUSE;
     int end = first + (port == PORT_FIRST_FREE ? PORTS_TRIED : 1);
     for (port = first; port < end && fd == -EADDRINUSE; port++)
         fd = bind_to_any(addresses, host ? AF_INET : AF_INET6, port);
@@ -80,4 +82,38 @@ char *listen_on(const char *host, int port, listener *out)
     *out = (listener){.fd = fd};
     describe(out);
     return NULL;
+}
+
+static bool is_abandoned_socket(const struct sockaddr_un *address)
+{
+    struct stat status;
+    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    bool abandoned = lstat(address->sun_path, &status) == 0 && S_ISSOCK(status.st_mode) &&
+                     connect(probe, (const struct sockaddr *)address, sizeof *address) != 0 &&
+                     errno == ECONNREFUSED;
+    close(probe);
+    return abandoned;
+}
+
+char *listen_on_socket(const char *path, listener *out)
+{
+    struct sockaddr_un address = {AF_UNIX};
+    if (!*path ||
+        g_strlcpy(address.sun_path, path, sizeof address.sun_path) >= sizeof address.sun_path)
+        return g_strdup_printf("a socket's path must have 1 to %zu bytes",
+                               sizeof address.sun_path - 1);
+    if (is_abandoned_socket(&address))
+        unlink(path);
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    /* The file takes the socket's mode, so it is never open to others. */
+    if (fchmod(fd, 0600) == 0 && bind(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
+        listen(fd, SOMAXCONN) == 0) {
+        *out = (listener){.fd = fd, .socket_path = path};
+        return NULL;
+    }
+    char *failure = g_strdup_printf("cannot listen on %s: %s", path,
+                                    errno == EADDRINUSE ? "another server or file is there"
+                                                        : g_strerror(errno));
+    close(fd);
+    return failure;
 }

@@ -13,12 +13,18 @@ enum {
     ETAG_BYTES = 64,
 };
 
+/* It has no frame-ancestors, since a notebook may be at any origin. */
+static const char PAGE_POLICY[] =
+    "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; "
+    "media-src 'self'; style-src 'self' " RESPOND_INLINE_STYLE_HASH "; "
+    "base-uri 'none'; form-action 'self'";
+
 typedef struct {
     answer *reply;
     size_t sent;
 } transfer;
 
-static const char *header(struct MHD_Connection *connection, const char *name)
+const char *request_header(struct MHD_Connection *connection, const char *name)
 {
     const char *value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
     return value ? value : "";
@@ -26,7 +32,8 @@ static const char *header(struct MHD_Connection *connection, const char *name)
 
 static bool accepts_gzip(struct MHD_Connection *connection)
 {
-    const char *coding = strcasestr(header(connection, MHD_HTTP_HEADER_ACCEPT_ENCODING), "gzip");
+    const char *coding =
+        strcasestr(request_header(connection, MHD_HTTP_HEADER_ACCEPT_ENCODING), "gzip");
     const char *weight = coding ? strpbrk(coding, "=,") : NULL;
     return coding && (!weight || *weight == ',' || g_ascii_strtod(weight + 1, NULL) > 0);
 }
@@ -40,9 +47,12 @@ enum MHD_Result respond_with(struct MHD_Connection *connection, unsigned status,
     MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "private, no-cache");
     MHD_add_response_header(response, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ACCEPT_ENCODING);
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    if (g_str_has_prefix(content_type, "text/html"))
-        MHD_add_response_header(response, "Content-Security-Policy",
-                                "default-src 'self'; img-src 'self' data:; base-uri 'none'");
+    if (g_str_has_prefix(content_type, "text/html")) {
+        MHD_add_response_header(response, "Content-Security-Policy", PAGE_POLICY);
+        MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
+    } else {
+        MHD_add_response_header(response, "Cross-Origin-Resource-Policy", "same-site");
+    }
     enum MHD_Result result = MHD_queue_response(connection, status, response);
     MHD_destroy_response(response);
     return result;
@@ -98,7 +108,8 @@ static void tag_by_content(char *etag, const void *bytes, size_t size)
 
 static bool client_has(struct MHD_Connection *connection, const char *etag)
 {
-    return *etag && strstr(header(connection, MHD_HTTP_HEADER_IF_NONE_MATCH), etag + strlen("W/"));
+    return *etag &&
+           strstr(request_header(connection, MHD_HTTP_HEADER_IF_NONE_MATCH), etag + strlen("W/"));
 }
 
 static enum MHD_Result respond_not_modified(struct MHD_Connection *connection, const char *etag,
@@ -121,7 +132,7 @@ static void add_header_if(struct MHD_Response *response, bool wanted, const char
  * and returns its Content-Range, or NULL to send it whole. */
 static char *cut_to_range(struct MHD_Connection *connection, GString *body)
 {
-    const char *range = header(connection, MHD_HTTP_HEADER_RANGE);
+    const char *range = request_header(connection, MHD_HTTP_HEADER_RANGE);
     if (!g_str_has_prefix(range, "bytes="))
         return NULL;
     g_auto(GStrv) ends = g_strsplit(range + strlen("bytes="), "-", 2);
@@ -137,7 +148,7 @@ static char *cut_to_range(struct MHD_Connection *connection, GString *body)
 }
 
 enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const site *here,
-                                    answer *reply, bool cacheable, const char *allow)
+                                    answer *reply, bool cacheable, extra_header extra)
 {
     const answer head = *reply;
     char etag[ETAG_BYTES] = "", superseded[24];
@@ -165,20 +176,23 @@ enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const sit
     add_header_if(response, gzipped, MHD_HTTP_HEADER_CONTENT_ENCODING, "gzip");
     add_header_if(response, *etag, MHD_HTTP_HEADER_ETAG, etag);
     add_header_if(response, head.counts_superseded, "X-Superseded-Points", superseded);
-    add_header_if(response, allow, MHD_HTTP_HEADER_ALLOW, allow);
+    add_header_if(response, head.is_incomplete, "X-Incomplete", "max_memory");
+    add_header_if(response, extra.value, extra.name, extra.value);
     add_header_if(response, is_clip, MHD_HTTP_HEADER_ACCEPT_RANGES, "bytes");
     add_header_if(response, range, MHD_HTTP_HEADER_CONTENT_RANGE, range);
     return respond_with(connection, range ? MHD_HTTP_PARTIAL_CONTENT : head.status,
                         head.content_type, response);
 }
 
-enum MHD_Result respond_with_slash_added(struct MHD_Connection *connection, const char *path)
+enum MHD_Result respond_with_page_address(struct MHD_Connection *connection, const char *path,
+                                          const char *cookie)
 {
     const char *slash = strrchr(path, '/');
-    g_autofree char *name = g_uri_escape_string(slash ? slash + 1 : ".", NULL, false);
+    g_autofree char *name = g_uri_escape_string(slash && slash[1] ? slash + 1 : ".", NULL, false);
     g_autofree char *target = g_strconcat(name, "/", NULL);
     struct MHD_Response *response = make_response(answer_new(TYPE_TEXT));
     add_header_if(response, true, MHD_HTTP_HEADER_LOCATION, target);
+    add_header_if(response, cookie, MHD_HTTP_HEADER_SET_COOKIE, cookie);
     return respond_with(connection, MHD_HTTP_FOUND, TYPE_TEXT, response);
 }
 

@@ -6,13 +6,27 @@
 
 #include <microhttpd.h>
 
-/* Takes the answer. `cacheable` is false for a POST, whose URL does not say what was asked.
- * `allow` is the Allow header, or NULL. */
-enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const site *here,
-                                    answer *reply, bool cacheable, const char *allow);
+/* The one inline style that pages may have, for a visitor who may not fetch the style sheet. */
+#define RESPOND_INLINE_STYLE                                                                       \
+    "body{max-width:34em;margin:15vh auto;padding:0 1em;font:15px/1.5 "                            \
+    "system-ui,sans-serif}h1{font-size:1.3em}input,button{padding:.3em .7em;font:inherit}"
+#define RESPOND_INLINE_STYLE_HASH "'sha256-WPR2+K5a7HjVorjUzAnOZXH0jpB9+knqRckp30JwUKc='"
 
-/* Redirects to the folder of that name, where the page's relative URLs work. */
-enum MHD_Result respond_with_slash_added(struct MHD_Connection *connection, const char *path);
+/* "" if it is absent. */
+const char *request_header(struct MHD_Connection *connection, const char *name);
+
+typedef struct {
+    const char *name, *value; /* Left out if the value is NULL. */
+} extra_header;
+
+/* Takes the answer. `cacheable` is false for a POST, whose URL does not say what was asked. */
+enum MHD_Result respond_with_answer(struct MHD_Connection *connection, const site *here,
+                                    answer *reply, bool cacheable, extra_header extra);
+
+/* Redirects to the path with a last slash, where the page's relative URLs work, and without its
+ * query, which may hold the token. `cookie` may be NULL. */
+enum MHD_Result respond_with_page_address(struct MHD_Connection *connection, const char *path,
+                                          const char *cookie);
 
 enum MHD_Result respond_with_asset(struct MHD_Connection *connection, const asset *file);
 

@@ -86,12 +86,36 @@ static void check_limit(GPtrArray *findings, finding where, const source *file)
     if (!oversized->places)
         return;
     where.code = "limit_reached";
-    where.fix = "Log smaller values, or raise --max_record_mb.";
+    where.fix = "Log smaller values, or raise --max_record_mb. A record may also take only a "
+                "quarter of --max_memory.";
     findings_add(findings, &where,
                  "%s has %" PRIu64 " %s over the size limit, first at offset %" PRIu64 "; %" PRIu64
                  " bytes were skipped and the rest is loaded.",
                  file->path, oversized->places, oversized->places > 1 ? "records" : "record",
                  oversized->first_offset, oversized->bytes);
+}
+
+static void check_tags(GPtrArray *findings, finding where, const source *file)
+{
+    if (!file->facts.unnamed_values)
+        return;
+    where.code = "limit_reached";
+    where.cause = 1;
+    where.fix = "Keep the step, and anything else that changes, out of the tag.";
+    findings_add(findings, &where,
+                 "%s has over %d tags, or one of over %d bytes; %" PRIu64
+                 " values under such tags were skipped and the rest is loaded.",
+                 file->path, MOST_TAGS_IN_FILE, LONGEST_TAG_BYTES, file->facts.unnamed_values);
+}
+
+static void report_starved(GPtrArray *findings, finding where)
+{
+    where.code = "limit_reached";
+    where.severity = SEVERITY_ERROR;
+    where.fix = "Raise --max_memory, or load fewer runs with --include or --exclude. The most "
+                "recent runs were loaded first.";
+    findings_add(findings, &where, "Run \"%s\" is incomplete: loading stopped at the memory limit.",
+                 where.run);
 }
 
 void check_files(GPtrArray *findings, const run *checked, double now)
@@ -103,12 +127,15 @@ void check_files(GPtrArray *findings, const run *checked, double now)
             where.severity = SEVERITY_ERROR;
             findings_add_unreadable(findings, where, file->facts.read_error, file->facts.owner,
                                     file->facts.mode);
+        } else if (file->facts.is_starved) {
+            report_starved(findings, where);
         } else if (file->facts.foreign) {
             check_foreign(findings, where, file);
         } else {
             check_damage(findings, where, file);
             check_tail(findings, where, file, now);
             check_limit(findings, where, file);
+            check_tags(findings, where, file);
         }
     }
 }

@@ -16,9 +16,9 @@ static contents survey(const run *checked)
         found.kinds |= 1U << ((series *)checked->series->pdata[i])->key.kind;
     for (size_t i = 0; i < checked->sources->len; i++) {
         const source *file = source_at(checked, i);
-        found.has_broken_file |= file->facts.read_error || file->facts.foreign ||
-                                 file->facts.damaged.places || file->facts.oversized.places ||
-                                 file->facts.tail == TAIL_DAMAGED;
+        found.has_broken_file |= file->facts.read_error || file->facts.is_starved ||
+                                 file->facts.foreign || file->facts.damaged.places ||
+                                 file->facts.oversized.places || file->facts.tail == TAIL_DAMAGED;
         if (file->facts.role == ROLE_MARKER)
             found.marker = file;
         else if (file->facts.role == ROLE_UNSUPPORTED_PROFILE)

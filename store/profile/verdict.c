@@ -19,6 +19,13 @@ static const profile_verdict BY_COMMUNICATION = {
     "communication", "Bound by communication.",
     "Compare the ranks: if one waits much less than the rest, they are waiting for it. Otherwise "
     "accumulate gradients over more samples, send them in 16 bits, and check the interconnect."};
+static const profile_verdict BY_UPDATE = {
+    "compute", "Bound by compute, in the update after the backward pass.",
+    "Try a fused optimiser, and a larger batch or accumulated gradients for fewer updates."};
+static const profile_verdict BY_COPIES = {"copies", "Bound by memory copies.",
+                                          "Keep tensors on the device. Copy batches from pinned "
+                                          "memory with `non_blocking=True`, in their "
+                                          "smallest type."};
 static const profile_verdict BY_HOST = {
     "host", "Bound by the host.",
     "Give each operation more to do with a larger batch, fuse small ones (`torch.compile`, "
@@ -78,9 +85,12 @@ static profile_verdict judge(const profile_scope *scope)
     double communication =
         held->has_iterations && !(scope->mean.reduce > 0) ? 0 : fmax(parts[PART_COMMUNICATION], 0);
     double input = fmax(parts[PART_INPUT], 0), host = parts[PART_HOST] + parts[PART_OTHER];
-    double greatest = fmax(fmax(input, communication), host);
+    double greatest = fmax(fmax(input, communication), fmax(host, parts[PART_MEMORY]));
     if (!(greatest >= BOUNDING_SHARE * scope->mean.duration))
-        return BY_COMPUTE;
+        return parts[PART_COMMUNICATION] > parts[PART_COMPUTE] && held->has_iterations ? BY_UPDATE
+                                                                                       : BY_COMPUTE;
+    if (greatest == parts[PART_MEMORY])
+        return BY_COPIES;
     if (greatest == input || greatest == communication)
         return greatest == input ? BY_INPUT : BY_COMMUNICATION;
     if (!held->has_host && !scope->steps[0].has_parts)
@@ -124,12 +134,16 @@ int verdict_straggler(const profile_step *means, size_t count)
 {
     int slowest = -1;
     double most = 0, second = 0;
+    bool communicates = false;
     for (size_t i = 0; i < count; i++) {
+        communicates |= means[i].parts[PART_COMMUNICATION] > 0;
         double own = verdict_own_time(&means[i]);
         if (own > most)
             slowest = (int)i;
         second = own > most ? most : fmax(second, own);
         most = fmax(most, own);
     }
-    return second > 0 && most - second > STRAGGLING_SHARE * means[slowest].duration ? slowest : -1;
+    return communicates && second > 0 && most - second > STRAGGLING_SHARE * means[slowest].duration
+               ? slowest
+               : -1;
 }

@@ -48,7 +48,7 @@ test("--path_prefix, --window_title and /experiment/<id>/", async (t) => {
   const server = await serve(t, EXAMPLES, {
     flags: ["--path_prefix=/tb/", "--window_title", "Été"],
   });
-  assert.match(server.stdout, /:\d+\/tb\/\n/);
+  assert.match(server.stdout, /:\d+\/tb\/\?token=/);
   assert.deepEqual(await server.json("/tb/data/window_properties"), { window_title: "Été" });
   assert.equal((await server.json("/tb/experiment/7/data/runs")).length, 7);
   for (const path of ["/tb", "/tb/experiment/7"])

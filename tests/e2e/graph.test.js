@@ -66,6 +66,33 @@ test("a Keras model's layers are linked through nested models, in both formats",
   );
 });
 
+test("each input and output of a nested Keras model is linked by itself", async (t) => {
+  const layer = (name, ...from) => ({
+    class_name: "L",
+    config: { name },
+    inbound_nodes: from.length ? [from] : [],
+  });
+  const [p, q, x, y] = ["p", "q", "x", "y"].map((name) => [name, 0, 0]);
+  const sub = {
+    ...layer("sub", x, y),
+    config: {
+      name: "sub",
+      layers: [layer("p"), layer("q")],
+      input_layers: [p, q],
+      output_layers: [q, p],
+    },
+  };
+  const layers = [layer("x"), layer("y"), sub, layer("z", ["sub", 0, 1])];
+  const nodes = await nodesOf(
+    t,
+    kerasModel({ class_name: "Functional", config: { name: "m", layers } }),
+  );
+  assert.deepEqual(
+    nodes.slice(2).map(([, , inputs]) => inputs),
+    [["m/x"], ["m/y"], ["m/sub/p"]],
+  );
+});
+
 test("real graphs have nodes whose inputs exist", NEEDS_SAMPLES, async (t) => {
   const server = await serve(t, join(SAMPLES, "logs"));
   const { graphs } = await server.json("graphs", { run_regex: "^(keras|tf1|pytorch|ultralytics)" });

@@ -36,6 +36,10 @@ test("the verdict names what bounds the steps, or says that it cannot tell", asy
     compute: trainingSteps({ input: 10, host: 10, compute: 80 }),
     communication: trainingSteps({ compute: 50, communication: 50 }),
     host: trainingSteps({ host: 70, compute: 30 }),
+    copies: [
+      ...trainingSteps({ compute: 5, host: 95 }),
+      onGpu("Memcpy", 1.7e15, 290, "gpu_memcpy"),
+    ],
     unknown: trainingSteps({ compute: 9 }).filter(({ name }) => name === "gemm"),
   };
   const server = await serveTraces(t, cases);
@@ -44,6 +48,19 @@ test("the verdict names what bounds the steps, or says that it cannot tell", asy
   assert.equal(
     (await server.profile("input")).verdict.summary,
     "Bound by input. The mean of 3 steps is 100 µs: Compute 55%, Input 40%, Host 5%.",
+  );
+});
+
+test("steps last until their work is done if the host runs ahead", async (t) => {
+  const events = [0, 1, 2].flatMap((n) => [
+    onHost("user_annotation", `ProfilerStep#${n}`, 100 * n, 100),
+    onHost("cuda_runtime", "cudaLaunchKernel", 100 * n, 5, { correlation: 9 - n }),
+    { ...onGpu("gemm", 10 + 1000 * n, 1000), args: { correlation: 9 - n } },
+  ]);
+  const { steps, verdict } = await (await serveTraces(t, { a: events })).profile("a");
+  assert.deepEqual(
+    [verdict.bound, ...pick(steps, "duration_us").flat()],
+    ["compute", 1010, 1000, 1000],
   );
 });
 

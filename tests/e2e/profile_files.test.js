@@ -33,6 +33,7 @@ test("Ascend files re-saved from a spreadsheet read the same", async (t) => {
     european,
     shouting: (text) => text.replace(/^.*/, (header) => header.toUpperCase()),
     gaps: (text) => `Report for Monday,,\n,,,\n${text.replaceAll("\n", "\n\n")},,,`,
+    summed: (text) => `${text.replaceAll("(us)", "（us）")}Total,,,,,9,9,9,9,9\n`,
     all: (text) => `\ufeffsep=;\r\n${european(text).trim().replaceAll("\n", "\r\n")}`,
   };
   for (const [run, resave] of Object.entries(ways)) writeAscend(logdir, run, resave);
@@ -62,7 +63,7 @@ test("an ambiguous or damaged file is refused with its place", () => {
       /"1.959" in row 3 .*ambiguous/,
     ],
     ["op_summary.csv", "Op Name,Task Duration(us)\na,fast\n", /row 2 .*not a number/],
-    ["op_summary.csv", "Op Name,Task Duration(us)\na\n", /row 2 .*not a duration/],
+    ["op_summary.csv", "Op Name,Task Duration(us)\na,-1\n", /row 2 .*not a duration/],
     ["op_summary.csv", "Op Name,Cost\na,1\n", /no column "Task Duration\(us\)"/],
     ["op_summary.csv", Buffer.from("\ufeffOp Name", "utf16le"), /not UTF-8/],
     ["t.json", `{"traceEvents":[${event} ${event}]}`, /not a valid trace at byte 53/],
@@ -131,4 +132,21 @@ test("a trace that is still being written is waited for, without holding up othe
   await sleep(100);
   appendFileSync(path, text.slice(200));
   await eventually(async () => assert.equal((await server.json("profile")).steps.length, 3));
+});
+
+test("gaps in Ascend rows cost only themselves, and are named", () => {
+  const tasks = read(
+    "op_summary.csv",
+    "Op Name,Task Start Time,Task Duration(us)\na,1736410000000100000,2\nb,0,N/A\na,1736410000000105500,3\n",
+  );
+  assert.deepEqual(
+    [tasks.ops[0].total_us, tasks.length_us, tasks.notes],
+    [5, 8.5, ["Tasks without a duration are left out."]],
+  );
+  const { steps, notes } = read(
+    "step_trace.csv",
+    "Iteration ID,Iteration Time(us),FP to BP Time(us),Model ID\n1,9,8,3\n2,9,8,3\n3,9\n",
+  );
+  assert.equal(steps.length, 3);
+  assert.match(notes.join(), /parts are of 1 of the 2 iterations/);
 });

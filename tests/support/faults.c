@@ -2,7 +2,8 @@
  *
  *   pread, open     Event files, and paths with "locked" in them, fail with the file's errno.
  *   watch           inotify has no watches left.
- *   hang            Reading event files blocks.
+ *   netlink         The kernel does not tell sockets' owners.
+ *   hang             Reading event files blocks.
  *   stats           Every path given to stat or fstatat is appended to this file. */
 #include <dlfcn.h>
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -70,6 +72,13 @@ int open(const char *path, int flags, ...)
 int inotify_add_watch(int fd, const char *path, uint32_t mask)
 {
     return fault("watch") ? fail(ENOSPC) : (int)syscall(SYS_inotify_add_watch, fd, path, mask);
+}
+
+int socket(int family, int type, int protocol)
+{
+    return family == AF_NETLINK && fault("netlink")
+               ? fail(EPROTONOSUPPORT)
+               : (int)syscall(SYS_socket, family, type, protocol);
 }
 
 int stat(const char *path, struct stat *status)

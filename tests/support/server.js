@@ -13,6 +13,7 @@ export const BINARY = join(BUILD, "tbserve");
 export const EXAMPLES = join(ROOT, "examples/logs");
 export const SAMPLES = process.env.TBSERVE_SAMPLES;
 export const NEEDS_SAMPLES = { skip: !SAMPLES && "TBSERVE_SAMPLES is not set" };
+export const NEEDS_ROOT = { skip: process.getuid() !== 0 && "only root can act as another user" };
 export const NEEDS_PLAIN_BUILD = {
   skip: BUILD.endsWith("sanitized") && "the sanitizers distort memory and CPU time",
 };
@@ -21,9 +22,10 @@ const scratch = mkdtempSync(join(tmpdir(), "tbserve-test-"));
 chmodSync(scratch, 0o755);
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-const ENVIRONMENT = {
+export const ENVIRONMENT = {
   ...process.env,
   TMPDIR: scratch,
+  XDG_STATE_HOME: scratch,
   G_SLICE: "always-malloc",
   G_DEBUG: "fatal-criticals",
   ASAN_OPTIONS: "verify_asan_link_order=0",
@@ -137,8 +139,7 @@ export async function serve(test, logdir, { flags = [], env = {}, wrapper = [], 
     ...wrapper,
     BINARY,
     ...(logdir ? ["--logdir", logdir] : []),
-    "--port",
-    port,
+    ...(flags.includes("--socket") ? [] : ["--port", port]),
     ...flags,
   ];
   const server = new Server(spawn(program, rest.map(String), { env: { ...ENVIRONMENT, ...env } }));
@@ -148,5 +149,6 @@ export async function serve(test, logdir, { flags = [], env = {}, wrapper = [], 
     return server.stdout.match(/-L (\d+):/)[1];
   });
   server.url = `http://127.0.0.1:${server.port}`;
+  server.token = server.stdout.match(/token=(\S+)/)?.[1];
   return server;
 }

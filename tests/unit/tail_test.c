@@ -48,7 +48,7 @@ static outcome follow(const GByteArray *file, size_t stride)
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
     file_tail tail;
     tail_init(&tail, path, ROLE_EVENTS);
-    tail_context context = {.largest_record = 1 << 26};
+    tail_context context = {.largest_record = 1 << 26, .memory = &(memory_budget){UINT64_MAX}};
     outcome result = {g_string_new(NULL)};
     for (size_t done = 0; done < file->len; done += stride) {
         cr_assert_gt(write(fd, file->data + done, MIN(stride, file->len - done)), 0);

@@ -14,7 +14,7 @@ static const char *name_of(const json_t *layer)
 }
 
 /* Keras 2 refers to a layer's output as [name, call, output, ...]. Keras 3 puts that in a
- * tensor's "keras_history", beside its shape. Calls `found` for each, however deep. */
+ * tensor's "keras_history", beside its shape.  */
 typedef struct {
     json_t *outputs; /* By layer name, the nodes that its outputs come from. */
     json_t *shapes;  /* By layer name, as its consumers say. */
@@ -25,7 +25,10 @@ static void collect(const references *known, json_t *tree)
 {
     const char *name = json_string_value(json_array_get(tree, 0));
     if (name && json_is_integer(json_array_get(tree, 1))) {
-        json_array_extend(known->inputs, json_object_get(known->outputs, name));
+        json_t *outputs = json_object_get(known->outputs, name);
+        size_t index = (size_t)json_integer_value(json_array_get(tree, 2));
+        json_array_append(known->inputs,
+                          json_array_get(outputs, index < json_array_size(outputs) ? index : 0));
         return;
     }
     const char *source =
@@ -60,6 +63,19 @@ static void set_shape(json_t *node, json_t *shape)
         json_array_append(json_object_get(node, "shapes"), shape);
 }
 
+/* A model's nth input layer takes the nth thing that it is fed. */
+static json_t *fed_to(json_t *model, const char *layer_name, const json_t *fed)
+{
+    json_t *taken = json_array(), *entries = json_object_get(config_of(model), "input_layers");
+    size_t count = json_is_array(json_array_get(entries, 0)) ? json_array_size(entries) : 1;
+    JSON_EACH (source, fed) {
+        const json_t *entry = json_array_get(entries, source_index % count);
+        if (count == 1 || !g_strcmp0(json_string_value(json_array_get(entry, 0)), layer_name))
+            json_array_append(taken, source);
+    }
+    return taken;
+}
+
 /* `fed` names the nodes that feed the model. Returns a new array naming those that end it. */
 static json_t *add_model(json_t *nodes, const char *outer, json_t *model, json_t *fed)
 {
@@ -71,8 +87,9 @@ static json_t *add_model(json_t *nodes, const char *outer, json_t *model, json_t
     JSON_EACH (layer, layers) {
         json_t *calls = json_object_get(layer, "inbound_nodes");
         /* In a Sequential, each layer takes the one before it. */
-        json_auto_t *inputs =
-            json_array_size(calls) ? json_array() : json_incref(calls ? fed : previous);
+        json_auto_t *inputs = json_array_size(calls) ? json_array()
+                              : calls                ? fed_to(model, name_of(layer), fed)
+                                                     : json_incref(previous);
         collect(&(references){outputs, shapes, inputs}, calls);
         json_decref(previous);
         if (json_is_array(json_object_get(config_of(layer), "layers"))) {

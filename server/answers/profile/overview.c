@@ -89,13 +89,20 @@ static json_t *list_notes(const profile_scope *scope)
                              other->steps == 1 ? "one iteration, as an initialisation graph does"
                                                : "no more iterations than this one"));
     }
+    size_t unmeasured = 0;
     for (size_t i = 0; i < scope->count; i++) {
         step_fate fate = scope_fate(scope, i);
+        unmeasured += fate == STEP_KEPT && isnan(scope->steps[i].parts[PART_COMPUTE]);
         if (fate == STEP_COMPILES || fate == STEP_IS_STUB)
             json_array_append_new(notes, json_sprintf("%s %" PRId64 " is left out: it is %s.",
                                                       fate == STEP_COMPILES ? "Iteration" : "Step",
                                                       scope->steps[i].key.number, REASONS[fate]));
     }
+    if (unmeasured && unmeasured < scope->kept)
+        json_array_append_new(
+            notes,
+            json_sprintf("The parts are of %zu of the %zu iterations; the others record none.",
+                         scope->kept - unmeasured, scope->kept));
     return notes;
 }
 

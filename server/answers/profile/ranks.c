@@ -19,16 +19,25 @@ static void add_devices(json_t *ranks, GArray *means, const capture *rank, const
     }
 }
 
+static const char *why_no_straggler(const GArray *means)
+{
+    bool communicates = false;
+    for (size_t i = 0; i < means->len; i++)
+        communicates |= step_at(means, i)->parts[PART_COMMUNICATION] > 0;
+    if (means->len < 2)
+        return "There is one rank.";
+    return communicates
+               ? "No rank stands out: none works for over a tenth of a step longer than the next."
+               : "No time in communication is recorded, so none is known to wait for another.";
+}
+
 static json_t *conclude(json_t *ranks, const GArray *means)
 {
     int straggler = verdict_straggler((const profile_step *)(void *)means->data, means->len);
     JSON_EACH (row, ranks)
         json_object_set_new(row, "straggler", json_boolean((int)row_index == straggler));
     if (straggler < 0)
-        return json_string(
-            means->len > 1
-                ? "No rank stands out: none works for over a tenth of a step longer than the next."
-                : "There is one rank.");
+        return json_string(why_no_straggler(means));
     const profile_step *slow = step_at(means, (size_t)straggler);
     g_autofree char *own = verdict_duration(verdict_own_time(slow));
     g_autofree char *whole = verdict_duration(slow->duration);

@@ -1,7 +1,12 @@
 #include "server/answers/profile/subject.h"
 
 #include "server/answers/series_stream.h"
+#include "store/name.h"
 #include "store/profile/verdict.h"
+
+enum {
+    MOST_NAMED = 8
+};
 
 static const capture *find_capture(request *asked, const GArray *captures, const char *id)
 {
@@ -27,8 +32,9 @@ static scope_choice read_choice(request *asked, const profile *held)
     const char *device = request_text(asked, "device", NULL);
     guint index = 0;
     if (device && !g_ptr_array_find_with_equal_func(held->devices, device, g_str_equal, &index)) {
-        g_autofree char *suggestion = request_suggest(device, held->devices);
-        request_fail(asked, 404, "The profile has no device \"%s\".%s", device, suggestion);
+        g_autofree char *known = name_list(held->devices, MOST_NAMED);
+        request_fail(asked, 404, "The profile has no device \"%s\"; it has %s.", device,
+                     *known ? known : "only the host");
     }
     return (scope_choice){(int)index,
                           request_integer(asked, "model", INT64_MIN, INT64_MAX, PROFILE_NONE),

@@ -37,6 +37,8 @@ async function request(route: string, query: Query, abort?: AbortSignal): Promis
   const response = await (String(body).length > LONGEST_QUERY
     ? fetch(`api/v1/${route}`, { method: "POST", body, signal: abort })
     : fetch(`api/v1/${route}?${body}`, { signal: abort }));
+  // The page that comes instead asks for the token.
+  if (response.status === 401) location.reload();
   if (response.status >= 500) throw new Error(response.statusText);
   if (!response.ok) throw new Refusal((await response.json()).error);
   clockOffset = (Date.parse(response.headers.get("date") ?? "") - Date.now()) / 1000 || 0;

@@ -35,7 +35,12 @@ function rowOf(run: string): string {
 }
 
 const listedRuns = computed(() =>
-  [...selectedNames.value].filter((run) => rowOf(run) === run && passesFilters.value(run)),
+  [...selectedNames.value].filter(
+    (run) =>
+      rowOf(run) === run &&
+      passesFilters.value(run) &&
+      (currentTab.value !== "hparams" || trialOfRun.value.has(run)),
+  ),
 );
 
 function joinRows(summaries: Summaries | undefined): Summaries {

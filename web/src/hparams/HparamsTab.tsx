@@ -91,7 +91,9 @@ export function HparamsTab() {
         )}
         <span class="muted">
           {data && plural(data.trials.length, "trial")}
-          {metric ? ", by last value. The best are blue." : ". None has a metric yet."}
+          {metric
+            ? ", by last value. The best are blue; those without one are dashed."
+            : ". None has a metric yet."}
         </span>
         <a class="download" href="api/v1/hparams?format=csv" download="hparams.csv">
           CSV

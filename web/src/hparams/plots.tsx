@@ -29,11 +29,11 @@ interface Props {
 const shorten = (label: string): string =>
   label.length > LONGEST_LABEL ? `…${label.slice(1 - LONGEST_LABEL)}` : label;
 
-function behaviour({ trial, color, isFilteredOut }: Mark) {
+function behaviour({ trial, value, color, isFilteredOut }: Mark) {
   const isLit = highlighted.value !== undefined && trial.runs.includes(highlighted.value);
   return {
     class: `trial${isFilteredOut ? " out" : ""}${isLit ? " lit" : ""}`,
-    style: { color },
+    style: { color, strokeDasharray: Number.isFinite(value) ? "" : "3 4" },
     onPointerEnter: () => {
       highlighted.value = trial.run;
     },

@@ -7,7 +7,9 @@ import { view } from "../state/view";
 import { formatValue, naturally } from "../ui/format";
 
 export const formatHparam = (value: HparamValue | undefined): string =>
-  typeof value === "number" ? formatValue(value, 6) : String(value ?? "–");
+  typeof value === "number" && !Number.isSafeInteger(value)
+    ? formatValue(value, 6)
+    : String(value ?? "–");
 
 /** Numbers come first. */
 export function compareValues(a: HparamValue, b: HparamValue): number {

@@ -58,8 +58,12 @@ export function StepBars({ overview: { steps, parts, step_count } }: { overview:
   const hasIterations = parts.some(({ key }) => key === "fp_to_bp_us");
   const kept = steps.filter(({ left_out }) => !left_out);
   // A compiling iteration would dwarf the rest, so it is cut off at the top.
-  const longest =
-    1.05 * Math.max(...(kept.length ? kept : steps).map((step) => extent(step, parts)));
+  const greatest = Math.max(
+    1e-3,
+    ...(kept.length ? kept : steps).map((step) => extent(step, parts)),
+  );
+  const unit = 2 * 10 ** Math.floor(Math.log10(greatest / 5));
+  const longest = Math.ceil(greatest / unit) * unit;
   const stride = Math.ceil(steps.length / MOST_LABELS);
   return (
     <section class="card" aria-label="Step time">

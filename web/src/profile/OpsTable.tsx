@@ -139,7 +139,7 @@ export function OpsTable({ overview: { ops, op_count }, query, baseline }: Props
         <thead>
           <tr>
             <th>Type</th>
-            {hasCores && <th>Core</th>}
+            {hasCores && <th class="core">Core</th>}
             {columns.map(([key, label]) => (
               <th key={key}>
                 <button type="button" aria-pressed={key === sortBy} onClick={() => setSortBy(key)}>
@@ -164,7 +164,7 @@ export function OpsTable({ overview: { ops, op_count }, query, baseline }: Props
                       {op.name}
                     </button>
                   </th>
-                  {hasCores && <td>{op.core}</td>}
+                  {hasCores && <td class="core">{op.core}</td>}
                   {columns.map(([column]) => (
                     <Cell key={column} op={op} column={column} />
                   ))}

@@ -1,0 +1,26 @@
+/* The memory that loaded data may take. Reads charge it as they go; safe on any thread. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    /* The program, and its threads' buffers. */
+    BUDGET_BASE_BYTES = 16 << 20,
+    /* Backlogs stop early, so that the runs being written can go on growing. */
+    BUDGET_BACKLOG_PERCENT = 90,
+    /* They resume only when that is worth a read. */
+    BUDGET_RESUME_PERCENT = 80,
+};
+
+typedef struct {
+    uint64_t limit;
+    atomic_uint_fast64_t held;    /* By the store. */
+    atomic_uint_fast64_t reading; /* By reads that are not yet committed. */
+} memory_budget;
+
+static inline bool budget_is_below(const memory_budget *budget, unsigned percent)
+{
+    return budget->held + budget->reading < (budget->limit - BUDGET_BASE_BYTES) / 100 * percent;
+}

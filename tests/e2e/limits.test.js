@@ -1,0 +1,169 @@
+/** Each limit of docs/limits.md, under a cap on the server's memory and CPU time. */
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { rmSync, utimesSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { append, event, losses, message, range, scalar, writeRun } from "../support/events.js";
+import { trainingSteps, writeTrace } from "../support/profiles.js";
+import {
+  eventually,
+  NEEDS_PLAIN_BUILD,
+  runCommand,
+  serve,
+  temporaryFolder,
+} from "../support/server.js";
+
+function serveCapped(t, logdir, { flags = [], descriptors = 1024 } = {}) {
+  const memory = NEEDS_PLAIN_BUILD.skip ? [] : [`--data=${700 << 20}`];
+  return serve(t, logdir, {
+    flags,
+    wrapper: ["prlimit", "--cpu=30", `--nofile=${descriptors}`, ...memory],
+  });
+}
+
+const manyTags = (count) => range(1, count).map((n) => scalar(`tag${n}`, 0, n));
+
+test("tags beyond the count or the length are skipped and named, and the rest is loaded", async (t) => {
+  const logdir = temporaryFolder();
+  writeRun(
+    logdir,
+    "a",
+    losses([0]),
+    scalar("x".repeat(16_385), 0, 1),
+    manyTags(200_001),
+    losses([1]),
+  );
+  const server = await serveCapped(t, logdir);
+  const [{ message }] = await server.expectFindings("limit_reached");
+  assert.match(message, /over 200000 tags.* 3 values/);
+  assert.equal((await server.json("status")).series, 200_000);
+  assert.deepEqual(await server.column("step", { tag: "loss" }), { "a loss": [0, 1] });
+});
+
+test("--max_memory loads the newest runs, says what is incomplete, and resumes", async (t) => {
+  const logdir = temporaryFolder();
+  const records = manyTags(10_000);
+  const paths = range(0, 19).map((age) => {
+    const path = writeRun(logdir, `age${age}`, records);
+    utimesSync(path, 1e9 - age, 1e9 - age);
+    return path;
+  });
+  const flags = ["--max_memory", "80M", "--reload_interval", "0.2"];
+  const server = await serveCapped(t, logdir, { flags });
+  const [{ severity, runs }] = await server.expectFindings("limit_reached");
+  assert.equal(severity, "error");
+  assert.ok(
+    !runs.includes("age0") && !runs.includes("age1") && runs.includes("age19"),
+    String(runs),
+  );
+  if (!NEEDS_PLAIN_BUILD.skip)
+    assert.ok(server.megabytes("VmHWM") < 80, `${server.megabytes("VmHWM")} MB`);
+
+  assert.equal((await server.json("scalars", { run: "age0", tag: "tag1" })).incomplete, undefined);
+  assert.equal((await server.json("scalars", { tag: "tag1" })).incomplete, true);
+  assert.match(
+    await server.text("scalars", { tag: "tag1", format: "csv" }),
+    /^run,.*,incomplete\nage0,.*,true\n/,
+  );
+  assert.equal((await server.fetch("/data/runs")).headers.get("x-incomplete"), "max_memory");
+  append(paths[0], losses([7]));
+  await eventually(async () =>
+    assert.deepEqual(await server.column("step", { tag: "loss" }), { "age0 loss": [7] }),
+  );
+  const exported = runCommand("export", "--logdir", logdir, "--tag", "tag1", "--max_memory", "80M");
+  assert.equal(exported.status, 1);
+  assert.match(exported.stderr, /incomplete/);
+
+  for (const age of range(0, 17)) rmSync(join(logdir, `age${age}`), { recursive: true });
+  await server.expectFindings();
+  assert.equal((await server.json("status")).series, 20_000);
+});
+
+test("a record or a profile that is too large for --max_memory is refused by itself", async (t) => {
+  const logdir = temporaryFolder();
+  writeRun(logdir, "a", event(1, 0, message(4, Buffer.alloc(9 << 20))), losses([1]));
+  const [step] = trainingSteps({ compute: 1 });
+  writeTrace(
+    logdir,
+    "a",
+    range(1, 200_000).map((n) => ({ ...step, name: `op${n}` })),
+  );
+  const server = await serveCapped(t, logdir, { flags: ["--max_memory", "32M"] });
+  await server.expectFindings("limit_reached");
+  await server.expectValues({ "a loss": [1] });
+  assert.match(
+    (await (await server.fetch("profile")).json()).error,
+    /over the limit of 16 MB.*--max_memory/,
+  );
+  for (const size of ["500", "1M", "lots", "2X"])
+    assert.match(
+      runCommand("doctor", "--logdir", logdir, "--max_memory", size).stderr,
+      /such as 500M or 2G/,
+    );
+});
+
+test("large, deep or costly requests are refused, and the next is served", async (t) => {
+  const logdir = temporaryFolder();
+  writeRun(logdir, `${"a".repeat(60)}!`, losses([0]));
+  const server = await serveCapped(t, logdir);
+  const post = (body) =>
+    server.fetch(
+      "runs",
+      {},
+      { method: "POST", body, headers: { "Content-Type": "application/json" } },
+    );
+  assert.equal((await post("x".repeat(9 << 20))).status, 413);
+  assert.match((await (await post(`{"run":${"[".repeat(1e6)}`)).json()).error, /depth/);
+  assert.match(
+    (await (await server.fetch("runs", { run_regex: "^(a|aa)+$" })).json()).error,
+    /too long to match/,
+  );
+  const socket = await open(
+    server,
+    "POST /api/v1/runs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n",
+  );
+  assert.match(String(await once(socket, "data")), /413/);
+  assert.equal((await server.json("runs")).runs.length, 1);
+});
+
+async function open(server, text) {
+  const socket = connect(server.port, "127.0.0.1").on("error", () => {});
+  await once(socket, "connect");
+  socket.write(text);
+  return socket.unref();
+}
+
+const STATUS = "GET /api/v1/status HTTP/1.1\r\nHost: localhost\r\n\r\n";
+
+test("past the limit of connections, a client is told so, and logs are still read", async (t) => {
+  const logdir = temporaryFolder();
+  const path = writeRun(logdir, "a", losses([0]));
+  const server = await serveCapped(t, logdir, { descriptors: 88 });
+  const held = [];
+  for (const nth of range(1, 41)) {
+    held.push(await open(server, STATUS));
+    assert.match(
+      String(await once(held.at(-1), "data")),
+      nth > 40 ? /503.*limit of 40 connections/s : /200 OK/,
+    );
+  }
+  append(path, losses([1]));
+  await eventually(async () => {
+    held[0].write(STATUS);
+    assert.match(String(await once(held[0], "data")), /"points":2/);
+  });
+  for (const socket of held) socket.destroy();
+  await server.expectValues({ "a loss": [0, 1] });
+});
+
+test("clients that never finish a request keep no one out, and are closed", async (t) => {
+  const server = await serveCapped(t, temporaryFolder(), { descriptors: 88 });
+  const slow = [];
+  for (const _ of range(1, 200)) slow.push((await open(server, "GET / HTTP/1.1\r\nX: ")).resume());
+  const drip = setInterval(() => slow.at(-1).write("x"), 500);
+  t.after(() => clearInterval(drip));
+  assert.equal((await server.fetch("status")).status, 200);
+  await eventually(() => assert.ok(slow.every(({ destroyed }) => destroyed)), 45);
+});
