@@ -46,11 +46,11 @@ static bool slide_window(record_reader *reader, uint64_t offset, size_t wanted)
 const uint8_t *record_reader_fetch(record_reader *reader, uint64_t offset, size_t size)
 {
     uint64_t start = offset - reader->window_start;
-    if (start <= reader->window_size && size <= reader->window_size - start)
+    if (reader->window && start <= reader->window_size && size <= reader->window_size - start)
         return reader->window + start;
     if (*reader->cancelled)
         reader->error = ECANCELED;
-    if (reader->error || offset + size > reader->file_size)
+    if (reader->error || !size || offset + size > reader->file_size)
         return NULL;
 
     /* After a large record, read little ahead: what is left over has to be moved. */

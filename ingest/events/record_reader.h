@@ -76,6 +76,7 @@ static inline bool record_reader_next(record_reader *reader, span *payload)
         uint32_t stored;
         memcpy(&length, header, sizeof length);
         if (length <= reader->window_size - start - RECORD_FRAME_BYTES &&
+            length <= reader->largest_record &&
             record_crc_matches(header, sizeof length, &stored) &&
             record_crc_matches(bytes, length, &stored)) {
             *payload = (span){bytes, bytes + length};

@@ -2,12 +2,12 @@
 
 json_t *digest_get(digest *kept, store *data, data_kind kind, digest_step *add)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&kept->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&kept->lock);
     store_status before = store_get_status(data);
     g_autoptr(GPtrArray) listed = store_list_series(data, &(series_query){kind});
     uint64_t version = store_version_of(data, listed, before);
     if (kept->made && kept->version == version)
-        return json_incref(kept->made);
+        return json_deep_copy(kept->made);
 
     json_decref(kept->made);
     kept->made = json_object();
@@ -24,7 +24,7 @@ json_t *digest_get(digest *kept, store *data, data_kind kind, digest_step *add)
                 kept->version = 0; /* The file may be readable next time. */
         }
     }
-    return json_incref(kept->made);
+    return json_deep_copy(kept->made);
 }
 
 void digest_clear(digest *unused)

@@ -17,7 +17,7 @@ typedef struct {
 /* Adds one value to an object that starts empty. Values come by run, tag and time. */
 typedef void digest_step(json_t *made, const series_key *key, const stored_value *read);
 
-/* Returns a reference to a tree that threads share, and so must not be changed. */
+/* Returns a copy: jansson's reference counts are not ordered well enough to share a tree. */
 json_t *digest_get(digest *kept, store *data, data_kind kind, digest_step *add);
 
 void digest_clear(digest *unused);

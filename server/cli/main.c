@@ -3,6 +3,7 @@
 
 #include <locale.h>
 #include <malloc.h>
+#include <nss.h>
 
 static const struct {
     const char *name;
@@ -21,9 +22,20 @@ static void tune_allocator(void)
     mallopt(M_TOP_PAD, 1 << 20);
 }
 
+/* A static binary would crash in the host's own name-service modules, such as LDAP's. */
+static void avoid_loading_modules(void)
+{
+#ifdef TBSERVE_STATIC
+    __nss_configure_lookup("passwd", "files");
+    __nss_configure_lookup("hosts", "files dns");
+    g_setenv("CHARSET", "UTF-8", TRUE);
+#endif
+}
+
 int main(int count, char **arguments)
 {
     (void)setlocale(LC_CTYPE, "");
+    avoid_loading_modules();
     tune_allocator();
     if (count < 2 || arguments[1][0] == '-' || g_str_equal(arguments[1], "serve"))
         return command_serve(arguments);

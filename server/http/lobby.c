@@ -43,7 +43,7 @@ void lobby_notice(void *context, struct MHD_Connection *connection, void **state
     lobby *entrance = context;
     if (what == MHD_CONNECTION_NOTIFY_CLOSED) {
         g_autofree visitor *gone = *state;
-        g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
         uncount(entrance, gone);
         return;
     }
@@ -51,7 +51,7 @@ void lobby_notice(void *context, struct MHD_Connection *connection, void **state
     visitor *added = *state = g_new(visitor, 1);
     *added =
         (visitor){{added}, fd, g_get_monotonic_time(), peer_is_own_user(fd), .is_counted = true};
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
     /* So strangers cannot keep the owner out by holding every place. */
     if (entrance->open >= entrance->most && entrance->waiting.head)
         turn_out_oldest(entrance);
@@ -69,7 +69,7 @@ bool lobby_let_in(lobby *entrance, struct MHD_Connection *connection)
     visitor *asking = visitor_of(connection);
     if (asking->is_in)
         return true;
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
     asking->is_in = entrance->open - entrance->waiting.length < entrance->most;
     if (asking->is_in)
         leave_queue(entrance, asking);
@@ -79,7 +79,7 @@ bool lobby_let_in(lobby *entrance, struct MHD_Connection *connection)
 void lobby_sweep(lobby *entrance)
 {
     gint64 cutoff = g_get_monotonic_time() - (gint64)LOBBY_SECONDS * G_USEC_PER_SEC;
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&entrance->lock);
     while (entrance->waiting.head && ((visitor *)entrance->waiting.head->data)->opened_at < cutoff)
         turn_out_oldest(entrance);
 }

@@ -9,8 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* For loops over a column: also compiled for AVX2, which is chosen when the program starts. */
-#ifdef __x86_64__
+/* For loops over a column: also compiled for AVX2, which is chosen when the program starts.
+ * That is before ThreadSanitizer is ready, and Clang 14 cannot link such functions. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
 #define COLUMN_LOOP __attribute__((target_clones("avx2", "default")))
 #else
 #define COLUMN_LOOP

@@ -4,7 +4,7 @@
 #include "server/answers/json.h"
 #include "server/answers/request.h"
 
-/* A shared tree, in the JSON of proto/hparams.proto. Each member may be absent.
+/* A new tree, in the JSON of proto/hparams.proto. Each member may be absent.
  *   "sessions":   by run, its SessionStart, with later records' values in place of earlier ones.
  *   "ends":       by run, its last SessionEnd.
  *   "experiment": the first Experiment.
