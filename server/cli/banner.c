@@ -1,5 +1,6 @@
 #include "server/cli/banner.h"
 
+#include "server/cli/account.h"
 #include "server/cli/terminal.h"
 #include "server/http/peer.h"
 
@@ -16,7 +17,7 @@ static bool is_in_container(void)
 static char *ssh_destination(void)
 {
     g_auto(GStrv) session = g_strsplit(g_getenv("SSH_CONNECTION") ?: "", " ", -1);
-    const char *user = g_getenv("USER") ?: g_get_user_name(), *host = g_get_host_name();
+    const char *user = account_name(), *host = g_get_host_name();
     const char *submit_host = g_getenv("SLURM_JOB_ID") ? g_getenv("SLURM_SUBMIT_HOST") : NULL;
     if (submit_host && !g_str_equal(submit_host, host))
         return g_strdup_printf("-J %s@%s %s@%s", user, submit_host, user, host);

@@ -1,5 +1,6 @@
 #include "server/cli/roots.h"
 
+#include "server/cli/account.h"
 #include "server/cli/terminal.h"
 
 #include <pwd.h>
@@ -14,7 +15,7 @@ static char *expand_home(const char *path)
     const struct passwd *account = *user ? getpwnam(user) : NULL;
     if (*user && !account)
         return g_strdup(path);
-    return g_strconcat(account ? account->pw_dir : g_get_home_dir(), rest, NULL);
+    return g_strconcat(account ? account->pw_dir : account_home(), rest, NULL);
 }
 
 static char *resolve(const char *logdir)

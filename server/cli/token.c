@@ -1,5 +1,6 @@
 #include "server/cli/token.h"
 
+#include "server/cli/account.h"
 #include "server/cli/commands.h"
 #include "server/cli/terminal.h"
 
@@ -73,7 +74,7 @@ char *token_get(bool *is_kept)
     g_autofree char *directory =
         state && g_path_is_absolute(state)
             ? g_build_filename(state, "tbserve", NULL)
-            : g_build_filename(g_get_home_dir(), ".local/state/tbserve", NULL);
+            : g_build_filename(account_home(), ".local/state/tbserve", NULL);
     g_autofree char *path = g_build_filename(directory, "token", NULL);
     char *kept = read_token(path);
     if (kept)

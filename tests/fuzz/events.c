@@ -24,8 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     };
     g_autoptr(GByteArray) file = g_byte_array_new();
     span input = {data, data + size};
-    for (span piece; fuzz_next_piece(&input, &piece);)
-        write_record(file, piece.at, span_size(piece));
+    for (span part; fuzz_next_piece(&input, &part);)
+        write_record(file, part.at, span_size(part));
     fuzzed_site target;
     fuzzed_site_init(&target);
     fuzzed_site_load(&target, "events.out.tfevents", file->data, file->len);

@@ -74,12 +74,12 @@ void fuzzed_site_ask(fuzzed_site *target, const char *query)
     fuzzed_site_answer(routes_find(words[0]), asked);
 }
 
-bool fuzz_next_piece(span *input, span *piece)
+bool fuzz_next_piece(span *input, span *part)
 {
     uint16_t size;
     if (!wire_fixed(input, &size, sizeof size))
         return false;
-    *piece = (span){input->at, input->at + MIN(size, span_size(*input))};
-    input->at = piece->end;
+    *part = (span){input->at, input->at + MIN(size, span_size(*input))};
+    input->at = part->end;
     return true;
 }

@@ -24,4 +24,4 @@ void fuzzed_site_answer(const route *chosen, request *asked);
 void fuzzed_site_ask(fuzzed_site *target, const char *query);
 
 /* Consumes a length of two bytes and at most that many more. Returns false at the end. */
-bool fuzz_next_piece(span *input, span *piece);
+bool fuzz_next_piece(span *input, span *part);

@@ -29,12 +29,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint16_t cut = 0;
     wire_fixed(&input, &cut, sizeof cut);
     /* A piece's first byte says how much of its record is lost, or that it goes unframed. */
-    for (span piece; fuzz_next_piece(&input, &piece) && piece.at < piece.end;) {
-        if (*piece.at < 128) {
-            write_record(file, piece.at, span_size(piece));
-            g_byte_array_set_size(file, file->len - MIN(file->len, *piece.at));
+    for (span part; fuzz_next_piece(&input, &part) && part.at < part.end;) {
+        if (*part.at < 128) {
+            write_record(file, part.at, span_size(part));
+            g_byte_array_set_size(file, file->len - MIN(file->len, *part.at));
         } else {
-            g_byte_array_append(file, piece.at, (guint)span_size(piece));
+            g_byte_array_append(file, part.at, (guint)span_size(part));
         }
     }
     int fd = memfd_create("records", 0);
@@ -46,7 +46,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_records(fd, MIN(cut, file->len), &growing, parts);
     if (!growing.reread_at || growing.reread_at > file->len) {
         read_records(fd, file->len, &growing, parts);
-        g_assert_cmpmem(parts->data, parts->len, whole->data, whole->len);
+        g_assert(parts->len == whole->len &&
+                 (!whole->len || !memcmp(parts->data, whole->data, whole->len)));
     }
     close(fd);
     return 0;
