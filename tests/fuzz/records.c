@@ -26,8 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GByteArray) file = g_byte_array_new();
     span input = {data, data + size};
-    uint16_t cut = 0;
-    wire_fixed(&input, &cut, sizeof cut);
+    uint16_t first_size = 0;
+    wire_fixed(&input, &first_size, sizeof first_size);
     /* A piece's first byte says how much of its record is lost, or that it goes unframed. */
     for (span part; fuzz_next_piece(&input, &part) && part.at < part.end;) {
         if (*part.at < 128) {
@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GByteArray) parts = g_byte_array_new();
     record_position at_once = {0}, growing = {0};
     read_records(fd, file->len, &at_once, whole);
-    read_records(fd, MIN(cut, file->len), &growing, parts);
+    read_records(fd, MIN(first_size, file->len), &growing, parts);
     if (!growing.reread_at || growing.reread_at > file->len) {
         read_records(fd, file->len, &growing, parts);
         g_assert(parts->len == whole->len &&
