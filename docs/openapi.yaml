@@ -407,6 +407,7 @@ paths:
                 type: object
                 required: [profiles]
                 properties:
+                  newest: *text_or_null
                   how_to_record: *text
                   profiles:
                     type: array

@@ -77,3 +77,9 @@ static inline segment *segment_at(const series *owner, size_t index)
 }
 
 series *run_find_series(const run *owner, const char *tag, data_kind kind);
+
+/* Each takes its own references to the names. */
+run *store_add_run(store *data, char *name);
+source *run_add_source(run *owner, char *path);
+series *run_add_series(store *data, run *owner, const tagged_segment *first);
+void run_free(run *unused);

@@ -1,7 +1,8 @@
 #include "ingest/profiles/cache.h"
 
-#include "ingest/files/stamp.h"
 #include "ingest/machine.h"
+
+#include <sys/stat.h>
 
 enum {
     READERS = 2,
@@ -52,8 +53,7 @@ static bool is_being_written(const GPtrArray *paths)
 {
     struct stat status;
     for (size_t i = 0; i < paths->len; i++)
-        if (stat(paths->pdata[i], &status) == 0 &&
-            seconds_now() - stamp_modified(stamp_of(&status)) < WRITING_SECONDS)
+        if (stat(paths->pdata[i], &status) == 0 && time(NULL) - status.st_mtime <= WRITING_SECONDS)
             return true;
     return false;
 }

@@ -173,3 +173,19 @@ GArray *catalog_list(store *data)
     find_recordings(captures);
     return captures;
 }
+
+/* A capture cut short by the end of training is often the newest, and holds nothing. */
+const char *catalog_newest(const GArray *captures)
+{
+    if (!captures->len)
+        return NULL;
+    const capture *newest = &g_array_index(captures, capture, 0);
+    for (size_t i = 1; i < captures->len; i++) {
+        const capture *next = &g_array_index(captures, capture, i);
+        if (next->is_empty != newest->is_empty
+                ? newest->is_empty
+                : next->modified > newest->modified && next->recording != newest->recording)
+            newest = next;
+    }
+    return newest->id;
+}

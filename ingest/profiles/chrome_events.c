@@ -109,16 +109,14 @@ static void add_step_if_any(chrome_builder *builder, const chrome_event *event, 
         is_kineto || is_on_device || (!type->on_device && span_size(event->step_number));
     if (!is_marked && (type->on_device || !span_size(event->step_name)))
         return;
-    const char *number = is_kineto                       ? strchr(type->name, '#') + 1
-                         : span_size(event->step_number) ? text_of(builder, event->step_number)
-                         : span_size(event->step_name)   ? text_of(builder, event->step_name)
-                                                         : type->name;
-    profile_step step = {
-        {PROFILE_NONE, g_ascii_strtoll(number + strcspn(number, "0123456789"), NULL, 10)},
-        profile_lane_at(made, lane)->device,
-        added.start,
-        added.duration,
-        .is_inferred = !is_marked};
+    const char *number = span_size(event->step_number) ? text_of(builder, event->step_number)
+                         : span_size(event->step_name) ? text_of(builder, event->step_name)
+                                                       : type->name;
+    profile_step step = {{PROFILE_NONE, convention_step_number(number)},
+                         profile_lane_at(made, lane)->device,
+                         added.start,
+                         added.duration,
+                         .is_inferred = !is_marked};
     g_array_append_val(made->steps, step);
     made->may_end_in_stub |= is_kineto;
 }

@@ -67,3 +67,8 @@ op_type convention_type(const char *category, const char *name, line_use use)
         type.work = WORK_OPERATOR;
     return type;
 }
+
+int64_t convention_step_number(const char *label)
+{
+    return g_ascii_strtoll(label + strcspn(label, "0123456789"), NULL, 10);
+}

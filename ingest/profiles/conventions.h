@@ -18,3 +18,6 @@ char *convention_device_name(const char *plane);
 
 /* Borrows `name`. `category` is Kineto's, or "". */
 op_type convention_type(const char *category, const char *name, line_use use);
+
+/* The number in a label such as "ProfilerStep#7" or "train 7"; 0 if it has none. */
+int64_t convention_step_number(const char *label);

@@ -80,9 +80,8 @@ static void add_event(const plane_reader *reader, const Tb__Xevent *event, doubl
     if (!is_marked && !(use == LINE_HOST && *stats.step_name))
         return;
     const char *label = *stats.step_name ? stats.step_name : name;
-    int64_t number = stats.step_number != PROFILE_NONE
-                         ? stats.step_number
-                         : g_ascii_strtoll(label + strcspn(label, "0123456789"), NULL, 10);
+    int64_t number =
+        stats.step_number != PROFILE_NONE ? stats.step_number : convention_step_number(label);
     profile_step step = {{PROFILE_NONE, number},
                          profile_lane_at(made, lane)->device,
                          added.start,

@@ -24,11 +24,16 @@ json_t *json_text(const void *bytes, size_t size)
     return json_string_nocheck(valid);
 }
 
+json_t *json_name(const char *bytes)
+{
+    return json_text(bytes, strlen(bytes));
+}
+
 json_t *json_names(const GPtrArray *names)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < names->len; i++)
-        json_array_append_new(list, json_string(names->pdata[i]));
+        json_array_append_new(list, json_name(names->pdata[i]));
     return list;
 }
 

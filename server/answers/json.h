@@ -13,6 +13,7 @@ double json_float_value(const json_t *value);
 
 /* Takes any bytes. */
 json_t *json_text(const void *bytes, size_t size);
+json_t *json_name(const char *bytes);
 json_t *json_names(const GPtrArray *names);
 
 /* The member if it is a string, or else "". */

@@ -9,7 +9,7 @@ static json_t *message_to_json(const ProtobufCMessage *message);
 static json_t *literal_to_json(const Tb__Literal *literal)
 {
     if (literal->form_case == TB__LITERAL__FORM_TEXT)
-        return json_text(literal->text, strlen(literal->text));
+        return json_name(literal->text);
     if (literal->form_case == TB__LITERAL__FORM_FLAG)
         return json_boolean(literal->flag);
     if (literal->form_case != TB__LITERAL__FORM_NUMBER)
@@ -25,7 +25,7 @@ static json_t *value_to_json(const ProtobufCFieldDescriptor *field, const void *
     const ProtobufCEnumValue *named;
     switch (field->type) {
     case PROTOBUF_C_TYPE_STRING:
-        return json_text(*(char *const *)at, strlen(*(char *const *)at));
+        return json_name(*(char *const *)at);
     case PROTOBUF_C_TYPE_DOUBLE:
         return json_float(*(const double *)at);
     case PROTOBUF_C_TYPE_BOOL:

@@ -23,20 +23,6 @@ static const query_flag FLAGS[] = {
     {NULL},
 };
 
-/* A capture cut short by the end of training is often the newest, and holds nothing. */
-static void choose_newest(request *asked, const GArray *captures)
-{
-    const capture *newest = &g_array_index(captures, capture, 0);
-    for (size_t i = 1; i < captures->len; i++) {
-        const capture *next = &g_array_index(captures, capture, i);
-        if (next->is_empty != newest->is_empty
-                ? newest->is_empty
-                : next->modified > newest->modified && next->recording != newest->recording)
-            newest = next;
-    }
-    request_add(asked, "id", newest->id, strlen(newest->id));
-}
-
 static json_t *ask(request *asked, answer *(*route)(request *))
 {
     g_autoptr(answer) reply = route(asked);
@@ -80,7 +66,8 @@ int command_profile(char **arguments)
     session_load(&made.opened);
     made.opened.site.profiles = profile_cache_new(made.opened.most_profile_bytes, NULL, NULL);
     g_autoptr(GArray) captures = catalog_list(made.opened.site.data);
-    if (!captures->len) {
+    const char *newest = catalog_newest(captures);
+    if (!newest) {
         g_autoptr(GPtrArray) findings = session_diagnose(&made.opened);
         for (guint i = findings->len; i--;)
             if (g_str_has_prefix(((finding *)findings->pdata[i])->code, "no_"))
@@ -93,7 +80,7 @@ int command_profile(char **arguments)
         return EXIT_FAILURE;
     }
     if (!request_list(made.asked, "id"))
-        choose_newest(made.asked, captures);
+        request_add(made.asked, "id", newest, strlen(newest));
     answer *(*route)(request *) =
         request_list(made.asked, "type") ? api_profile_operations : api_profile;
     return query_write(&made, as_table ? make_report(made.asked, captures) : route(made.asked),

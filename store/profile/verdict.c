@@ -130,20 +130,28 @@ double verdict_own_time(const profile_step *step)
     return step->duration - fmax(step->parts[PART_COMMUNICATION], 0);
 }
 
+bool verdict_communicates(const profile_step *means, size_t count)
+{
+    while (count && !(means[count - 1].parts[PART_COMMUNICATION] > 0))
+        count--;
+    return count;
+}
+
 int verdict_straggler(const profile_step *means, size_t count)
 {
     int slowest = -1;
     double most = 0, second = 0;
-    bool communicates = false;
+
     for (size_t i = 0; i < count; i++) {
-        communicates |= means[i].parts[PART_COMMUNICATION] > 0;
+
         double own = verdict_own_time(&means[i]);
         if (own > most)
             slowest = (int)i;
         second = own > most ? most : fmax(second, own);
         most = fmax(most, own);
     }
-    return communicates && second > 0 && most - second > STRAGGLING_SHARE * means[slowest].duration
+    return verdict_communicates(means, count) && second > 0 &&
+                   most - second > STRAGGLING_SHARE * means[slowest].duration
                ? slowest
                : -1;
 }

@@ -18,6 +18,8 @@ const char *verdict_part_label(const profile *held, step_part part);
 /* Collectives keep ranks in step, so a slow one shows in its time outside them. */
 double verdict_own_time(const profile_step *step);
 
+bool verdict_communicates(const profile_step *means, size_t count);
+
 /* The index of the rank that the others wait for, given their mean steps, or -1. */
 int verdict_straggler(const profile_step *means, size_t count);
 

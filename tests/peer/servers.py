@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 import socket
 import subprocess
@@ -13,7 +14,7 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TBSERVE = ROOT / "build" / "tbserve"
+TBSERVE = Path(os.environ.get("TBSERVE_BINARY", ROOT / "build" / "tbserve")).resolve()
 
 
 class Server:

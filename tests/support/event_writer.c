@@ -31,11 +31,12 @@ void write_header(GByteArray *file, double wall_time)
     write_event(file, &event);
 }
 
-void write_value(GByteArray *file, double wall_time, int64_t step, Tb__Value *value)
+void write_values(GByteArray *file, double wall_time, int64_t step, Tb__Value **values,
+                  size_t count)
 {
     Tb__Summary summary = TB__SUMMARY__INIT;
-    summary.n_value = 1;
-    summary.value = &value;
+    summary.n_value = count;
+    summary.value = values;
     Tb__Event event = TB__EVENT__INIT;
     event.wall_time = wall_time;
     event.step = step;
@@ -44,33 +45,46 @@ void write_value(GByteArray *file, double wall_time, int64_t step, Tb__Value *va
     write_event(file, &event);
 }
 
+void write_value(GByteArray *file, double wall_time, int64_t step, Tb__Value *value)
+{
+    write_values(file, wall_time, step, &value, 1);
+}
+
 ProtobufCBinaryData bytes_of(const char *text)
 {
     return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
 }
 
-void write_simple_scalar(GByteArray *file, double wall_time, int64_t step, const char *tag,
-                         float value)
+Tb__Value simple_scalar(const char *tag, float value)
 {
     Tb__Value scalar = TB__VALUE__INIT;
     scalar.tag = bytes_of(tag);
     scalar.content_case = TB__VALUE__CONTENT_SIMPLE_VALUE;
     scalar.simple_value = value;
+    return scalar;
+}
+
+void write_simple_scalar(GByteArray *file, double wall_time, int64_t step, const char *tag,
+                         float value)
+{
+    Tb__Value scalar = simple_scalar(tag, value);
     write_value(file, wall_time, step, &scalar);
 }
 
 void write_tensor_scalar(GByteArray *file, double wall_time, int64_t step, const char *tag,
-                         float value)
+                         double value, bool is_float64)
 {
+    float single = (float)value;
     Tb__PluginData plugin = TB__PLUGIN_DATA__INIT;
     plugin.plugin_name = "scalars";
     Tb__Metadata metadata = TB__METADATA__INIT;
     metadata.plugin_data = &plugin;
     Tb__Shape shape = TB__SHAPE__INIT;
     Tb__Tensor tensor = TB__TENSOR__INIT;
-    tensor.dtype = 1;
+    tensor.dtype = is_float64 ? 2 : 1;
     tensor.tensor_shape = &shape;
-    tensor.tensor_content = (ProtobufCBinaryData){sizeof value, (uint8_t *)&value};
+    tensor.tensor_content = is_float64 ? (ProtobufCBinaryData){sizeof value, (uint8_t *)&value}
+                                       : (ProtobufCBinaryData){sizeof single, (uint8_t *)&single};
     Tb__Value scalar = TB__VALUE__INIT;
     scalar.tag = bytes_of(tag);
     scalar.metadata = &metadata;

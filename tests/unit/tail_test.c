@@ -65,7 +65,10 @@ static outcome follow(const GByteArray *file, size_t stride)
 static void add_record(GRand *random, GByteArray *file, int step, GString *intact)
 {
     guint start = file->len;
-    (step % 3 ? write_simple_scalar : write_tensor_scalar)(file, step, step, "loss", (float)step);
+    if (step % 3)
+        write_simple_scalar(file, step, step, "loss", (float)step);
+    else
+        write_tensor_scalar(file, step, step, "loss", step, false);
     guint size = file->len - start;
     switch (random_below(random, 12)) {
     case 0: /* A flipped bit. */

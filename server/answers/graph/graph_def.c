@@ -9,13 +9,13 @@ enum {
 static json_t *scoped(const char *scope, const char *name, size_t size)
 {
     g_autofree char *whole = g_strdup_printf("%s%.*s", scope, (int)size, name);
-    return json_text(whole, strlen(whole));
+    return json_name(whole);
 }
 
 json_t *graph_add_node(json_t *nodes, const char *scope, const char *name, const char *op)
 {
     json_t *node = json_pack("{so so s[] s[] s{}}", "name", scoped(scope, name, strlen(name)), "op",
-                             json_text(op, strlen(op)), "inputs", "shapes", "attributes");
+                             json_name(op), "inputs", "shapes", "attributes");
     json_array_append_new(nodes, node);
     return node;
 }
@@ -101,8 +101,7 @@ void graph_add_graph_def(json_t *nodes, const char *scope, const Tb__Graph *grap
             json_array_append_new(json_object_get(node, "inputs"),
                                   input_node(scope, given->input[i]));
         if (*given->device)
-            json_object_set_new(attributes, "device",
-                                json_text(given->device, strlen(given->device)));
+            json_object_set_new(attributes, "device", json_name(given->device));
         for (size_t i = 0; i < given->n_attr; i++) {
             const Tb__Attribute *value = given->attr[i]->value;
             if (g_str_equal(given->attr[i]->key, "_output_shapes") && value &&

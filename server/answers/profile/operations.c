@@ -13,11 +13,6 @@ typedef struct {
     double change; /* In total time for each step. */
 } op_pair;
 
-static json_t *json_of_name(const char *name)
-{
-    return json_text(name, strlen(name));
-}
-
 static double per_step(const op_row *row, const op_table *table)
 {
     return row ? row->figures.total / (double)MAX(table->steps, 1) : 0;
@@ -72,8 +67,8 @@ static GArray *pair_up(const op_table *own, const op_table *other)
 static json_t *describe_row(const op_row *row, const op_table *table)
 {
     const op_figures *figures = &row->figures;
-    return json_pack("{so sb so sI so so so so so so so}", "name", json_of_name(row->type->name),
-                     "device", row->type->on_device, "core", json_of_name(row->type->core), "count",
+    return json_pack("{so sb so sI so so so so so so so}", "name", json_name(row->type->name),
+                     "device", row->type->on_device, "core", json_name(row->type->core), "count",
                      (json_int_t)figures->count, "total_us", json_microseconds(figures->total),
                      "self_us", json_microseconds(figures->self), "mean_us",
                      json_microseconds(figures->total / (double)figures->count), "min_us",
@@ -130,11 +125,10 @@ static json_t *describe_instance(const profile *held, const op_instance *one)
     const char *shapes;
     g_autofree char *name = profile_split_detail(held, one->span->detail, &shapes);
     int64_t step = g_array_index(held->step_keys, step_key, one->span->step).number;
-    return json_pack("{so so so so so so so}", "name", json_of_name(*name ? name : type->name),
+    return json_pack("{so so so so so so so}", "name", json_name(*name ? name : type->name),
                      "duration_us", json_microseconds(one->span->duration), "shapes",
-                     json_of_name(shapes), "core", json_of_name(type->core), "lane",
-                     json_of_name(one->lane->name), "step",
-                     step == PROFILE_NONE ? json_null() : json_integer(step), "start_us",
+                     json_name(shapes), "core", json_name(type->core), "lane",
+                     json_name(one->lane->name), "step", json_serial(step), "start_us",
                      json_microseconds(held->has_times ? one->span->start : NAN));
 }
 

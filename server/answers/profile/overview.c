@@ -44,14 +44,11 @@ answer *api_profiles(request *asked)
     for (size_t i = 0; i < captures->len; i++)
         if (name_filter_passes(&runs, g_array_index(captures, capture, i).run))
             json_array_append_new(listed, describe_capture(&g_array_index(captures, capture, i)));
-    return subject_answer(
-        asked, json_pack("{so ss}", "profiles", listed, "how_to_record", PROFILE_HOW_TO_RECORD),
-        "profiles");
-}
-
-static json_t *number_or_null(int64_t number)
-{
-    return number == PROFILE_NONE ? json_null() : json_integer(number);
+    return subject_answer(asked,
+                          json_pack("{so ss? ss}", "profiles", listed, "newest",
+                                    catalog_newest(captures), "how_to_record",
+                                    PROFILE_HOW_TO_RECORD),
+                          "profiles");
 }
 
 static const char *const REASONS[] = {
@@ -66,7 +63,7 @@ static json_t *list_steps(const profile_scope *scope, size_t limit)
     for (size_t nth = 0, count = MIN(scope->count, limit); nth < count; nth++) {
         size_t index = evenly_spaced(nth, count, scope->count);
         const profile_step *step = &scope->steps[index];
-        json_t *row = json_pack("{so so}", "step", number_or_null(step->key.number), "start_us",
+        json_t *row = json_pack("{so so}", "step", json_serial(step->key.number), "start_us",
                                 json_microseconds(step->start));
         json_object_update_new(row, subject_step_json(scope->held, step));
         json_object_update_new(row,
@@ -109,10 +106,8 @@ static json_t *list_notes(const profile_scope *scope)
 static json_t *describe_scope(const profile_scope *scope, size_t limit)
 {
     const profile *held = scope->held;
-    json_t *devices = json_array(), *models = json_array();
-    for (size_t i = 0; i < held->devices->len; i++)
-        json_array_append_new(devices,
-                              json_text(held->devices->pdata[i], strlen(held->devices->pdata[i])));
+    json_t *devices = json_names(held->devices), *models = json_array();
+
     for (size_t i = 0; i < scope->models->len; i++) {
         const model_info *model = &g_array_index(scope->models, model_info, i);
         if (model->id != PROFILE_NONE)
@@ -125,7 +120,7 @@ static json_t *describe_scope(const profile_scope *scope, size_t limit)
         "{s{ss ss ss} so so sO? so so so so so sI so}", "verdict", "bound", verdict.bound,
         "summary", summary, "advice", verdict.advice, "notes", list_notes(scope), "devices",
         devices, "device", json_array_get(devices, (size_t)scope->choice.device), "models", models,
-        "model", number_or_null(scope->model), "length_us",
+        "model", json_serial(scope->model), "length_us",
         json_microseconds(held->has_times && held->span_count ? held->length : NAN), "parts",
         subject_parts_json(held), "mean", subject_step_json(held, &scope->mean), "step_count",
         (json_int_t)scope->count, "steps", list_steps(scope, limit));

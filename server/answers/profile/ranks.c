@@ -10,9 +10,9 @@ static void add_devices(json_t *ranks, GArray *means, const capture *rank, const
         choice.device = (int)device;
         g_auto(profile_scope) scope = scope_make(outline, choice);
         const char *name = outline->devices->len ? outline->devices->pdata[device] : NULL;
-        json_t *row = json_pack("{ss so sI}", "id", rank->id, "device",
-                                name ? json_text(name, strlen(name)) : json_null(), "steps",
-                                (json_int_t)scope.kept);
+        json_t *row =
+            json_pack("{ss so sI}", "id", rank->id, "device", name ? json_name(name) : json_null(),
+                      "steps", (json_int_t)scope.kept);
         json_object_update_new(row, subject_step_json(like->held, &scope.mean));
         json_array_append_new(ranks, row);
         g_array_append_val(means, scope.mean);
@@ -21,12 +21,9 @@ static void add_devices(json_t *ranks, GArray *means, const capture *rank, const
 
 static const char *why_no_straggler(const GArray *means)
 {
-    bool communicates = false;
-    for (size_t i = 0; i < means->len; i++)
-        communicates |= step_at(means, i)->parts[PART_COMMUNICATION] > 0;
     if (means->len < 2)
         return "There is one rank.";
-    return communicates
+    return verdict_communicates(step_at(means, 0), means->len)
                ? "No rank stands out: none works for over a tenth of a step longer than the next."
                : "No time in communication is recorded, so none is known to wait for another.";
 }
@@ -70,7 +67,7 @@ answer *api_profile_ranks(request *asked)
         if (outline)
             add_devices(ranks, means, rank, outline, &subject.scope);
         if (error)
-            json_array_append_new(notes, json_text(error, strlen(error)));
+            json_array_append_new(notes, json_name(error));
     }
     if (is_pending)
         return subject_not_ready(asked, bytes_read, bytes_total);

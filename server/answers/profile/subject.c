@@ -89,6 +89,11 @@ answer *subject_refusal(const request *asked, const profile_subject *unready)
                              unready->chosen ? unready->chosen->bytes : 0);
 }
 
+json_t *json_serial(int64_t number)
+{
+    return number == PROFILE_NONE ? json_null() : json_integer(number);
+}
+
 json_t *json_microseconds(double value)
 {
     return isfinite(value) ? json_real(round(value * 1e6) / 1e6) : json_null();

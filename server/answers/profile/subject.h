@@ -30,6 +30,9 @@ answer *subject_refusal(const request *asked, const profile_subject *unready);
 /* Microseconds, to the picosecond; null for NaN. */
 json_t *json_microseconds(double value);
 
+/* The number of a step or a model; null for PROFILE_NONE. */
+json_t *json_serial(int64_t number);
+
 /* A step's duration and parts. */
 json_t *subject_step_json(const profile *held, const profile_step *step);
 /* [{"key", "label"}] for those parts. */

@@ -80,7 +80,7 @@ answer *api_profile_timeline(request *asked)
     text_add(reply->body, ",\"lanes\":[");
     for (size_t i = 0; i < MIN(lanes->len, MOST_LANES); i++) {
         const profile_lane *lane = lanes->pdata[i];
-        json_auto_t *name = json_text(lane->name, strlen(lane->name));
+        json_auto_t *name = json_name(lane->name);
         g_autoptr(GArray) blocks = timeline_reduce(lane, from, to, pixel);
         json_write(reply->body, i ? ",{\"name\":" : "{\"name\":", name);
         text_add(reply->body, lane->device == PROFILE_HOST ? ",\"device\":false,\"blocks\":["

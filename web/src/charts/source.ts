@@ -1,12 +1,12 @@
 /** Asks the server for the curves of one chart. */
 import { getJson, type Query } from "../api/client";
 import type { Aggregate, Buckets, ChartSeries, GroupSeries } from "../api/types";
-import { customCharts, withMargins } from "../custom/layout";
 import { groupQuery } from "../state/grouping";
 import { drawnNames, selectedNames, selectionQuery } from "../state/selection";
 import type { Source } from "../state/useLive";
 import { lookUp, type Range, setView, view, withPair } from "../state/view";
 import { type Curve, type Sample, splice } from "./curve";
+import { customCharts, withMargins } from "./layout";
 
 const PIXELS_PER_BUCKET = 4;
 /** Shared among a chart's curves, so that a hundred of them stay quick to fetch and draw. */

@@ -1,108 +1,36 @@
 /** The last and best values of the selected runs. Its rows are virtual, so roles stand in for tags. */
 // biome-ignore-all lint/a11y/useSemanticElements: see above.
 // biome-ignore-all lint/a11y/useFocusableInteractive: a table's rows and headers take no focus.
-import { computed } from "@preact/signals";
+
 import { useMemo } from "preact/hooks";
-import { getJson } from "../api/client";
+
 import type { Goal, Summary } from "../api/types";
-import { passesFilters } from "../hparams/values";
-import { currentTab } from "../shell/tabs";
 import { runColor } from "../state/colors";
 import { differingNames, hparams, trialOfRun } from "../state/hparams";
-import { highlighted, selectedNames, selectionQuery, soloRuns } from "../state/selection";
-import { type Source, useLive } from "../state/useLive";
-import { setView, toggled, type View, view, withPair } from "../state/view";
+import { highlighted, selectedNames, soloRuns } from "../state/selection";
+import { currentTab } from "../state/tabs";
+import { useLive } from "../state/useLive";
+import { setView, toggled, view, withPair } from "../state/view";
 import { Swatch, TagPicker, Toggle } from "../ui/controls";
 import { formatCount, formatValue } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { VirtualList } from "../ui/VirtualList";
 import { columns, goalOf, showTable } from "./columns";
-import { HparamCell, HparamHeader, hparamColumns, sortByHparam } from "./hparamColumns";
+import { HparamCell, HparamHeader, hparamColumns } from "./hparamColumns";
+import { passesFilters } from "./hparamValues";
 import { SortButton } from "./SortButton";
+import {
+  cellKey,
+  FIELDS,
+  type Field,
+  joinRows,
+  listedRuns,
+  read,
+  sortRuns,
+  summarySource,
+} from "./summaries";
 
-type Field = "last" | "best";
-type Summaries = Map<string, Summary>;
-
-const FIELDS: Field[] = ["last", "best"];
 const ROW_HEIGHT = 26;
-
-const cellKey = (run: string, tag: string): string => `${run}\0${tag}`;
-
-/** A run that add_hparams made is shown in its parent's row. */
-function rowOf(run: string): string {
-  const trial = trialOfRun.value.get(run);
-  return trial?.records.includes(run) && selectedNames.value.has(trial.run) ? trial.run : run;
-}
-
-const listedRuns = computed(() =>
-  [...selectedNames.value].filter(
-    (run) =>
-      rowOf(run) === run &&
-      passesFilters.value(run) &&
-      (currentTab.value !== "hparams" || trialOfRun.value.has(run)),
-  ),
-);
-
-function joinRows(summaries: Summaries | undefined): Summaries {
-  return new Map(
-    [...(summaries?.values() ?? [])].map((one) => [
-      cellKey(rowOf(one.run), one.tag),
-      { ...one, run: rowOf(one.run) },
-    ]),
-  );
-}
-
-function summarySource(): Source<Summaries> {
-  const [from, to] = view.steps.value?.map(Math.round) ?? [];
-  const query = {
-    ...selectionQuery.value,
-    tag: columns.value,
-    step_min: from === to ? undefined : from,
-    step_max: to,
-  };
-  return {
-    key: JSON.stringify(query),
-    tags: columns.value,
-    runs: selectedNames.value,
-    async load(abort, update) {
-      const asked = update ? { ...query, run: update.runs } : query;
-      const { series } = await getJson<{ series: Summary[] }>("summary", asked, abort);
-      const fresh = series.map((one): [string, Summary] => [cellKey(one.run, one.tag), one]);
-      return new Map([...(update?.previous ?? []), ...fresh]);
-    },
-  };
-}
-
-function read(
-  summary: Summary | undefined,
-  field: Field,
-  goal: Goal,
-): { value: number; step: number } | undefined {
-  const name = field === "last" ? field : goal;
-  const [value, step] = [summary?.[name] ?? null, summary?.[`${name}_step`] ?? null];
-  return value === null || step === null ? undefined : { value: Number(value), step };
-}
-
-/** Best first; runs without a finite value last, whichever the direction. */
-function sortRuns(
-  runs: string[],
-  summaries: Summaries,
-  tag: string,
-  field: View["sortBy"],
-  goal: Goal,
-  reversed: boolean,
-): string[] {
-  if (field === "hparam") return sortByHparam(runs, tag, reversed);
-  if (field === "name") return reversed ? runs.reverse() : runs;
-  const sign = (goal === "min") !== reversed ? 1 : -1;
-  const ranks = new Map(
-    runs.map((run) => {
-      const value = read(summaries.get(cellKey(run, tag)), field, goal)?.value ?? Number.NaN;
-      return [run, Number.isFinite(value) ? sign * value : Number.MAX_VALUE];
-    }),
-  );
-  return runs.sort((a, b) => Math.sign((ranks.get(a) ?? 0) - (ranks.get(b) ?? 0)));
-}
 
 function ColumnHeader({ tag }: { tag: string }) {
   const goal = goalOf(tag);

@@ -2,9 +2,9 @@
 // biome-ignore-all lint/a11y/useSemanticElements: the table's rows are virtual.
 // biome-ignore-all lint/a11y/useFocusableInteractive: a table's headers take no focus.
 import { computed } from "@preact/signals";
-import { compareValues, formatHparam } from "../hparams/values";
 import { differingNames, hparamOf, hparams } from "../state/hparams";
 import { lookUp, setView, view, withPair } from "../state/view";
+import { compareValues, formatHparam } from "./hparamValues";
 import { SortButton } from "./SortButton";
 
 /** Those that differ, unless none does or all are asked for. A filter always stays in sight. */

@@ -2,6 +2,7 @@ import { getJson } from "../api/client";
 import type { Hparams, Trial } from "../api/types";
 import { CompareTable } from "../compare/CompareTable";
 import { likeliestResults } from "../compare/columns";
+import { passesFilters } from "../compare/hparamValues";
 import { hparams, own } from "../state/hparams";
 import { selectedNames, selectionQuery } from "../state/selection";
 import { useLive } from "../state/useLive";
@@ -11,7 +12,6 @@ import { Choice } from "../ui/controls";
 import { plural } from "../ui/format";
 import { hparamAxis, numberAxis } from "./axis";
 import { type Mark, ParallelCoordinates, Scatter } from "./plots";
-import { passesFilters } from "./values";
 
 const MOST_AXES = 24;
 

@@ -1,7 +1,7 @@
 /** An axis for values of any type. Places run from 0 to 1. */
 import type { HparamValue } from "../api/types";
+import { compareValues, formatHparam } from "../compare/hparamValues";
 import { extent, scale, ticks } from "../ui/scale";
-import { compareValues, formatHparam } from "./values";
 
 /** With no more distinct numbers than this, as in a grid search, each gets a tick of its own. */
 const FEW = 6;

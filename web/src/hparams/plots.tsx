@@ -1,13 +1,13 @@
 /** Trials as lines across all axes, and as points against one. */
 import { useRef } from "preact/hooks";
 import type { Trial } from "../api/types";
+import { formatHparam } from "../compare/hparamValues";
 import { own } from "../state/hparams";
 import { highlighted } from "../state/selection";
 import { formatValue } from "../ui/format";
 import { pointList, scale } from "../ui/scale";
 import { useSize } from "../ui/VirtualList";
 import type { Axis } from "./axis";
-import { formatHparam } from "./values";
 
 const LONGEST_LABEL = 16;
 const NARROWEST_COLUMN = 110;

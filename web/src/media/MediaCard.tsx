@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { getJson } from "../api/client";
 import type { MediaItem, MediaSeries } from "../api/types";
-import { kindOf, type Tab } from "../shell/tabs";
 import { runColor } from "../state/colors";
+import { kindOf, type Tab } from "../state/tabs";
 import { useLive } from "../state/useLive";
 import { Swatch } from "../ui/controls";
 import { formatCount } from "../ui/format";

@@ -1,8 +1,8 @@
 import { useMemo, useRef } from "preact/hooks";
 import { getJson } from "../api/client";
 import type { MediaSeries } from "../api/types";
-import { kindOf, TAB_NAMES, type Tab } from "../shell/tabs";
 import { matcher, selectedNames, selectionQuery } from "../state/selection";
+import { kindOf, TAB_NAMES, type Tab } from "../state/tabs";
 import { useLive } from "../state/useLive";
 import { view } from "../state/view";
 import { Blank } from "../ui/Blank";

@@ -13,6 +13,7 @@ const MOST_ROWS = 300;
 
 interface Listing {
   profiles: Capture[];
+  newest: string | null;
   how_to_record: string;
 }
 
@@ -154,12 +155,9 @@ function Report({ listing, capture }: { listing: Listing; capture: Capture }) {
 export function ProfileTab() {
   const { data, error } = useProfile<Listing>("profiles");
   if (!data) return <Blank title={error ?? "Loading…"} />;
-  const [newest] = [...data.profiles].sort(
-    (a, b) => Number(a.empty) - Number(b.empty) || b.modified - a.modified,
-  );
   const capture =
     data.profiles.find(({ id }) => id === view.profile.value) ??
-    data.profiles.find(({ recording }) => recording === newest?.recording);
+    data.profiles.find(({ id }) => id === data.newest);
   return capture ? (
     <Report listing={data} capture={capture} />
   ) : (

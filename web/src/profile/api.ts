@@ -8,8 +8,7 @@ const POLL_MS = 250;
 export interface Capture {
   id: string;
   run: string;
-  modified: number;
-  empty: boolean;
+
   recording: number;
 }
 

@@ -1,19 +1,19 @@
 import { useState } from "preact/hooks";
 import { ChartGrid, ExpandedChart } from "../charts/ChartGrid";
+import { CustomCharts } from "../charts/CustomCharts";
 import { listedTags } from "../charts/listed";
 import { CompareTable } from "../compare/CompareTable";
-import { CustomCharts } from "../custom/CustomCharts";
 import { FindingBanner, FindingDialog, FindingList, inspected } from "../findings/Findings";
 import { RunList } from "../runs/RunList";
 import { findings, isLoading, runs, status, tags } from "../state/catalog";
 import { selectedNames, selectedRuns } from "../state/selection";
+import { currentTab, showsCharts } from "../state/tabs";
 import { setView, view } from "../state/view";
 import { Blank } from "../ui/Blank";
 import { lazy } from "../ui/lazy";
 import { useEscape } from "../ui/useEscape";
 import { Header, OfflineNotice } from "./Header";
 import { Toolbar } from "./Toolbar";
-import { currentTab, showsCharts } from "./tabs";
 
 const MediaGrid = lazy(async () => (await import("../media/MediaGrid")).MediaGrid);
 const HparamsTab = lazy(async () => (await import("../hparams/HparamsTab")).HparamsTab);

@@ -1,8 +1,8 @@
 import { showTable } from "../compare/columns";
 import { status } from "../state/catalog";
+import { currentTab, showsCharts, TAB_NAMES, tabs } from "../state/tabs";
 import { setView, view } from "../state/view";
 import { Choice, Search, TagPicker, Toggle } from "../ui/controls";
-import { currentTab, showsCharts, TAB_NAMES, tabs } from "./tabs";
 
 const WITH_OWN_TOOLBAR = ["hparams", "graphs", "profiles"];
 

@@ -2,11 +2,11 @@
 import { computed } from "@preact/signals";
 import { getJson } from "../api/client";
 import type { Layout, LayoutChart, MarginSeries } from "../api/types";
-import type { Curve } from "../charts/curve";
-import { currentTab } from "../shell/tabs";
 import { tags } from "../state/catalog";
 import { onDemand } from "../state/onDemand";
 import { compile } from "../state/selection";
+import { currentTab } from "../state/tabs";
+import type { Curve } from "./curve";
 
 export interface CustomChart {
   title: string;

@@ -1,7 +1,7 @@
 /** The kinds of data that have a tab. */
 import { computed } from "@preact/signals";
-import { status } from "../state/catalog";
-import { type View, view } from "../state/view";
+import { status } from "./catalog";
+import { type View, view } from "./view";
 
 export type Tab = View["tab"];
 

@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
-import { ChartGrid } from "../charts/ChartGrid";
 import { matcher } from "../state/selection";
 import { view } from "../state/view";
 import { Blank } from "../ui/Blank";
+import { ChartGrid } from "./ChartGrid";
 import { chartKey, layout } from "./layout";
 
 export function CustomCharts() {
