@@ -132,7 +132,7 @@ paths:
                     items:
                       type: object
                       required: [run, series, points, start, modified, last_step]
-                      properties: { run: *text, incomplete: *flag, series: *integer, points: *integer, start: &number_or_null { type: [number, "null"] }, modified: *number, last_step: &step_or_null { type: [integer, "null"] } }
+                      properties: { run: *text, record_of: { type: string, description: The run whose add_hparams made this one. }, incomplete: *flag, series: *integer, points: *integer, start: &number_or_null { type: [number, "null"] }, modified: *number, last_step: &step_or_null { type: [integer, "null"] } }
     post: { requestBody: *body, responses: *runs }
 
   /api/v1/tags:

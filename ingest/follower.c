@@ -12,7 +12,9 @@ enum {
     SHORT_APPEND_BYTES = 256 << 10,
     IDLE_SECONDS = 600,
     EAGER_QUEUE_LENGTH = 32,
-    EAGER_SHARE = 12,
+    /* Files read before the sort may be old ones, so they must take little of the memory. */
+    EAGER_SHARE = 64,
+    LEAST_EAGER_MEMORY_BYTES = 1 << 30,
     HEAP_HEADROOM_BYTES = 768 << 10,
 };
 
@@ -95,6 +97,7 @@ follower *follower_new(const ingest_options *options, int wake)
 {
     follower *files = g_new0(follower, 1);
     files->options = options;
+    files->first_load.is_first_load = true;
     files->memory.limit = options->most_bytes;
     files->first_load.memory = files->later.memory = &files->memory;
     files->first_load.largest_record = files->later.largest_record = options->largest_record;
@@ -172,8 +175,9 @@ static followed *follow(follower *files, const folder *place, const found_log *l
         file->found_modified_ns = stamp_of(&status).modified_ns;
         files->bytes_total += (uint64_t)status.st_size;
     }
-    /* The pool need not idle until the walk has found every file to sort, while all will fit. */
+    /* The pool need not idle until the walk has found every file to sort. */
     if (g_thread_pool_unprocessed(files->pool) < EAGER_QUEUE_LENGTH &&
+        files->memory.limit >= LEAST_EAGER_MEMORY_BYTES &&
         files->bytes_total < files->memory.limit / EAGER_SHARE)
         send_to_pool(files, file);
     else
@@ -242,7 +246,7 @@ static bool needs_poll(const followed *file, const watcher *watches)
 
 void follower_poll(follower *files, const watcher *watches, bool thorough)
 {
-    bool has_room = budget_is_below(&files->memory, BUDGET_RESUME_PERCENT);
+    bool has_room = allowance_has_room((allowance){&files->memory, BUDGET_RESUME_PERCENT});
     GHashTableIter members;
     g_hash_table_iter_init(&members, files->file_by_path);
     for (followed *file; g_hash_table_iter_next(&members, NULL, (void **)&file);)

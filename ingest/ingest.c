@@ -17,7 +17,6 @@ enum {
     REST_US = 5000,
     LOADING_REST_US = 2000,
     LONGEST_REST_US = 250000,
-
     TRIM_DELAY_US = 200000,
 };
 

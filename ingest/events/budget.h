@@ -20,7 +20,16 @@ typedef struct {
     atomic_uint_fast64_t reading; /* By reads that are not yet committed. */
 } memory_budget;
 
-static inline bool budget_is_below(const memory_budget *budget, unsigned percent)
+/* How far one read may go. */
+typedef struct {
+    memory_budget *budget;
+    unsigned percent;
+    uint64_t credit; /* What is held for the file, and will go when this read replaces it. */
+} allowance;
+
+static inline bool allowance_has_room(allowance allowed)
 {
-    return budget->held + budget->reading < (budget->limit - BUDGET_BASE_BYTES) / 100 * percent;
+    const memory_budget *budget = allowed.budget;
+    return budget->held + budget->reading <
+           (budget->limit - BUDGET_BASE_BYTES) / 100 * allowed.percent + allowed.credit;
 }

@@ -15,6 +15,7 @@ enum {
     /* With thousands of tags, each gets a smaller buffer rather than the read using more. */
     MOST_STAGED_POINTS = 384 << 10,
     CHARGE_BYTES = 32 << 10,
+    LARGEST_RECORD_CHARGE = 1 << 20,
 };
 
 /* The uncompressed points of one tag and kind, waiting to fill a chunk. */
@@ -36,6 +37,8 @@ typedef struct {
     tag_table *tags;
     source_update *update;
     GPtrArray *stagings;
+    allowance allowed;
+    bool has_room, has_torn_record;
     size_t staged_capacity;
     size_t uncharged; /* Bytes taken since the budget was last told. */
     staging *previous;
@@ -44,6 +47,14 @@ typedef struct {
     Tb__Metadata *metadata;
     data_kind metadata_kind;
 } loader;
+
+static void charge(loader *load)
+{
+    load->allowed.budget->reading += load->uncharged;
+    load->update->charged += load->uncharged;
+    load->uncharged = 0;
+    load->has_room = allowance_has_room(load->allowed);
+}
 
 static void flush(loader *load, staging *staged)
 {
@@ -190,6 +201,14 @@ static bool load_summary(loader *load, const event_envelope *event, uint64_t off
     summary_status status;
     for (size_t index = 0; (status = event_next_value(&summary, &value)) == SUMMARY_VALUE;
          index++) {
+        /* One record may hold any number of values. Half of one can be finished only by starting
+         * over. */
+        if (load->uncharged >= LARGEST_RECORD_CHARGE) {
+            charge(load);
+            load->has_torn_record = !load->has_room;
+            if (load->has_torn_record)
+                return true;
+        }
         tag_entry *tag = tag_table_next(load->tags, value.tag);
         if (!tag) {
             load->update->facts.unnamed_values++;
@@ -260,34 +279,32 @@ static bool load_event(loader *load, span payload, uint64_t offset)
     return true;
 }
 
-static void charge(loader *load, memory_budget *budget)
-{
-    budget->reading += load->uncharged;
-    load->update->charged += load->uncharged;
-    load->uncharged = 0;
-}
-
-void event_load(record_reader *reader, tag_table *tags, memory_budget *budget, unsigned percent,
-                source_update *update)
+void event_load(record_reader *reader, tag_table *tags, allowance allowed, source_update *update)
 {
     g_autoptr(GPtrArray) stagings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GByteArray) metadata_bytes = g_byte_array_new();
-    loader load = {tags, update, stagings, .metadata_bytes = metadata_bytes};
+    loader load = {tags,
+                   update,
+                   stagings,
+                   allowed,
+                   allowance_has_room(allowed),
+                   .metadata_bytes = metadata_bytes};
 
     /* The first record is always read, so that the file has its start. */
-    bool has_room = budget_is_below(budget, percent);
+
     for (span payload;
-         (has_room || !update->facts.records) && record_reader_next(reader, &payload);) {
+         (load.has_room || !update->facts.records) && record_reader_next(reader, &payload);) {
         uint64_t size = span_size(payload) + RECORD_FRAME_BYTES;
         uint64_t offset = reader->position.offset - size;
         if (!load_event(&load, payload, offset))
             skipped_bytes_add(&reader->position.damaged, offset, size);
-        if (load.uncharged >= CHARGE_BYTES) {
-            charge(&load, budget);
-            has_room = budget_is_below(budget, percent);
-        }
+        if (load.uncharged >= CHARGE_BYTES)
+            charge(&load);
     }
-    update->facts.is_starved = !has_room && reader->position.offset < reader->file_size;
+    update->facts.is_starved =
+        load.has_torn_record || (!load.has_room && reader->position.offset < reader->file_size);
+    if (load.has_torn_record)
+        reader->position.reread_at = 1;
 
     for (size_t i = 0; i < stagings->len; i++) {
         staging *staged = stagings->pdata[i];
@@ -299,7 +316,7 @@ void event_load(record_reader *reader, tag_table *tags, memory_budget *budget, u
                                  staged->sealed};
         g_array_append_val(update->segments, tagged);
     }
-    charge(&load, budget);
+    charge(&load);
     if (load.metadata)
         tb__metadata__free_unpacked(load.metadata, NULL);
 }

@@ -21,7 +21,8 @@ void record_reader_clear(record_reader *reader)
 static bool slide_window(record_reader *reader, uint64_t offset, size_t wanted)
 {
     uint64_t skipped = offset - reader->window_start;
-    size_t kept = skipped < reader->window_size ? reader->window_size - skipped : 0;
+    size_t kept =
+        reader->window && skipped < reader->window_size ? reader->window_size - skipped : 0;
     uint8_t *buffer = reader->buffer;
     bool resize = wanted > reader->window_capacity || reader->window_capacity / 16 > WINDOW_BYTES;
     if (resize && !(buffer = g_try_malloc(wanted + CACHE_LINE_BYTES))) {

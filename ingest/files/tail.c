@@ -95,7 +95,7 @@ static void note_position(source_facts *facts, record_reader *reader)
 
 /* Returns 0 or an errno. After an error, the update still holds what was read, except that half
  * of a rewritten file never replaces what was loaded. */
-static int read_events(file_tail *tail, record_reader *reader, memory_budget *memory,
+static int read_events(file_tail *tail, record_reader *reader, const tail_context *context,
                        source_update *update)
 {
     bool restart = update->replaces;
@@ -106,22 +106,29 @@ static int read_events(file_tail *tail, record_reader *reader, memory_budget *me
         reader->position = tail->position;
 
     probe_set probes = probes_open(reader, restart ? NULL : &tail->probes);
-    bool is_live = !restart && !tail->facts.is_starved;
-    event_load(reader, tags, memory, is_live ? 100 : BUDGET_BACKLOG_PERCENT, update);
+    bool is_live = !context->is_first_load && !tail->facts.is_starved;
+    allowance allowed = {context->memory, is_live ? 100 : BUDGET_BACKLOG_PERCENT,
+                         restart ? tail->bytes_held : 0};
+    event_load(reader, tags, allowed, update);
     probes_close(&probes, reader);
     note_position(&update->facts, reader);
 
-    if (reader->error && restart && tail->facts.records) {
+    bool is_starved = update->facts.is_starved;
+    if (restart &&
+        (reader->error ? tail->facts.records : is_starved && update->charged < tail->bytes_held)) {
         tag_table_free(tags);
         probes_clear(&probes);
         g_array_set_size(update->segments, 0);
         *update = (source_update){
             .facts = tail->facts, .charged = update->charged, .segments = update->segments};
+        update->facts.is_starved = is_starved;
         tail->was_read = false;
         return reader->error;
     }
     if (restart)
         tag_table_free(tail->tags);
+    if (restart || tail->facts.is_starved)
+        tail->bytes_held = update->charged + (restart ? 0 : tail->bytes_held);
     tail->tags = tags;
     tail->position = reader->position;
     probes_clear(&tail->probes);
@@ -151,7 +158,7 @@ static source_update *read_change(file_tail *tail, tail_context *context, int fd
                                 .largest_record = context->largest_record,
                                 .progress = &context->bytes_read,
                                 .cancelled = &context->cancelled};
-        error = read_events(tail, &reader, context->memory, update);
+        error = read_events(tail, &reader, context, update);
         record_reader_clear(&reader);
     }
     /* A file that shrank during the read is no fault: it is about to be read again. */

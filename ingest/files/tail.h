@@ -9,7 +9,8 @@
 typedef struct {
     char *path;
     source_facts facts;
-    file_stamp stamp; /* At the last read. */
+    file_stamp stamp;    /* At the last read. */
+    uint64_t bytes_held; /* In memory for it, apart from live appends. */
     bool was_read;
     bool stamp_may_hide_change;
     record_position position;
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     uint64_t largest_record;
     memory_budget *memory;
+    bool is_first_load;
     atomic_uint_fast64_t bytes_read;
     atomic_bool cancelled;
 } tail_context;

@@ -8,7 +8,9 @@ enum {
     READERS = 2,
     MOST_KEPT_BYTES = 256 << 20,
     ALWAYS_KEPT = 2, /* A comparison needs two at once. */
+    /* Beyond so many, outlines go once no one has asked for them for a while. */
     MOST_ENTRIES = 1024,
+    UNUSED_US = 60 * G_USEC_PER_SEC,
     RETRIES = 20,
     RETRY_US = 250000,
     WRITING_SECONDS = 2,
@@ -21,12 +23,13 @@ typedef struct {
     bool is_reading;
     profile *whole, *outline;
     char *error;
-    gint64 finished_at;
+    gint64 asked_at, finished_at;
 } cache_entry;
 
 struct profile_cache {
     GMutex lock;
     GQueue entries; /* The last to be asked for in full comes first. */
+    GHashTable *link_by_id;
     GThreadPool *pool;
     size_t most_bytes;
     void (*finished)(void *context);
@@ -68,7 +71,9 @@ static void evict(profile_cache *cache, const cache_entry *newest)
         if (entry->whole && ++kept > ALWAYS_KEPT && entry != newest &&
             bytes > MIN(MOST_KEPT_BYTES, cache->most_bytes))
             g_clear_pointer(&entry->whole, profile_unref);
-        if (++place > MOST_ENTRIES && !entry->is_reading && entry != newest) {
+        if (++place > MOST_ENTRIES && !entry->is_reading &&
+            newest->finished_at - entry->asked_at > UNUSED_US) {
+            g_hash_table_remove(cache->link_by_id, entry->wanted.id);
             g_queue_delete_link(&cache->entries, link);
             free_entry(entry);
         }
@@ -102,6 +107,7 @@ profile_cache *profile_cache_new(size_t most_bytes, void (*finished)(void *conte
 {
     profile_cache *cache = g_new(profile_cache, 1);
     *cache = (profile_cache){.most_bytes = most_bytes, .finished = finished, .context = context};
+    cache->link_by_id = g_hash_table_new(g_str_hash, g_str_equal);
     g_mutex_init(&cache->lock);
     cache->pool = finished
                       ? g_thread_pool_new(read_entry, cache, machine_threads(READERS), false, NULL)
@@ -117,6 +123,7 @@ void profile_cache_free(profile_cache *unused)
     g_mutex_unlock(&unused->lock);
     if (unused->pool)
         g_thread_pool_free(unused->pool, true, true);
+    g_hash_table_unref(unused->link_by_id);
     g_queue_clear_full(&unused->entries, free_entry);
     g_mutex_clear(&unused->lock);
     g_free(unused);
@@ -124,20 +131,20 @@ void profile_cache_free(profile_cache *unused)
 
 static cache_entry *find_entry(profile_cache *cache, const capture *wanted, bool moves_to_front)
 {
-    GList *link = cache->entries.head;
-    while (link && !g_str_equal(((cache_entry *)link->data)->wanted.id, wanted->id))
-        link = link->next;
+    GList *link = g_hash_table_lookup(cache->link_by_id, wanted->id);
     if (!link) {
         cache_entry *added = g_new(cache_entry, 1);
         *added = (cache_entry){{g_strdup(wanted->id), .paths = g_ptr_array_ref(wanted->paths)},
                                {.most_bytes = cache->most_bytes}};
         g_queue_push_tail(&cache->entries, added);
         link = cache->entries.tail;
+        g_hash_table_insert(cache->link_by_id, added->wanted.id, link);
     }
     if (moves_to_front) {
         g_queue_unlink(&cache->entries, link);
         g_queue_push_head_link(&cache->entries, link);
     }
+    ((cache_entry *)link->data)->asked_at = g_get_monotonic_time();
     return link->data;
 }
 

@@ -17,5 +17,5 @@ typedef struct {
     uint64_t bytes_read;
 } cache_answer;
 
-/* Starts to read the capture if it is new or has changed. Outlines are never dropped. */
+/* Starts to read the capture if it is new or has changed. Outlines outlast whole profiles. */
 cache_answer profile_cache_get(profile_cache *cache, const capture *wanted, bool only_outline);

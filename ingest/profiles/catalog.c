@@ -182,9 +182,8 @@ const char *catalog_newest(const GArray *captures)
     const capture *newest = &g_array_index(captures, capture, 0);
     for (size_t i = 1; i < captures->len; i++) {
         const capture *next = &g_array_index(captures, capture, i);
-        if (next->is_empty != newest->is_empty
-                ? newest->is_empty
-                : next->modified > newest->modified && next->recording != newest->recording)
+        if (next->is_empty != newest->is_empty ? newest->is_empty
+                                               : next->modified > newest->modified)
             newest = next;
     }
     return newest->id;

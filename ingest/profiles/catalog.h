@@ -17,6 +17,6 @@ typedef struct {
 /* An array of capture, by id. */
 GArray *catalog_list(store *data);
 
-/* The id of the first rank of the newest capture that is not empty; NULL if there is none at all.
+/* The id of the newest capture that is not empty; NULL if there is none at all.
  */
 const char *catalog_newest(const GArray *captures);

@@ -195,7 +195,7 @@ void table_fail(table *row, size_t column, const char *why)
 static bool parse(table *row, size_t column, const char *text, bool is_timestamp, exact_time *value)
 {
     const char *separator = strpbrk(text, ".,");
-    char point = separator ? *separator : '.';
+    char point = *(separator ? separator : ".");
     if (separator && (strpbrk(separator + 1, ".,") || (point == ',' && row->delimiter == ',') ||
                       (!is_timestamp && row->decimal_point && point != row->decimal_point)))
         table_fail(row, column,

@@ -2,7 +2,7 @@
 
 #include "server/answers/selection.h"
 
-static bool is_affected(request *asked)
+bool incomplete_concerns(request *asked)
 {
     if (!store_get_status(asked->site->data).starved_files)
         return false;
@@ -43,10 +43,8 @@ static void free_widened(void *state)
     g_free(state);
 }
 
-answer *incomplete_mark(request *asked, answer *reply, bool in_body)
+answer *incomplete_mark(answer *reply, bool in_body)
 {
-    if (!is_affected(asked))
-        return reply;
     reply->is_incomplete = true;
     if (in_body && g_str_equal(reply->content_type, TYPE_JSON))
         g_string_insert(reply->body, 1,

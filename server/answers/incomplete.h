@@ -3,6 +3,8 @@
 
 #include "server/answers/answer.h"
 
-/* Takes the answer, and returns it marked if the request may concern such a run. With `in_body`,
- * a JSON object also gets the member "incomplete", and CSV a column of that name. */
-answer *incomplete_mark(request *asked, answer *reply, bool in_body);
+bool incomplete_concerns(request *asked);
+
+/* Takes the answer, and returns it marked. With `in_body`, a JSON answer, which must be an object,
+ * also gets the member "incomplete", and CSV a column of that name. */
+answer *incomplete_mark(answer *reply, bool in_body);

@@ -41,6 +41,7 @@ char *json_to_plain(json_t *value);
 void json_write_csv_cell(GString *out, const char *before, json_t *value);
 
 /* Loops that declare their own variables. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define JSON_EACH(element, array)                                                                  \
     for (size_t element##_index = 0; element##_index < json_array_size(array); element##_index++)  \
         for (json_t *element = json_array_get(array, element##_index), *element##_once = element;  \
@@ -48,3 +49,4 @@ void json_write_csv_cell(GString *out, const char *before, json_t *value);
 #define JSON_EACH_KEY(key, object)                                                                 \
     for (const char *key = json_object_iter_key(json_object_iter(object)); key;                    \
          key = json_object_iter_key(json_object_iter_next(object, json_object_key_to_iter(key))))
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,12 +1,16 @@
 /* /api/v1/runs and /api/v1/tags. */
 #include "server/answers/api.h"
-#include "server/answers/text.h"
+#include "server/answers/hparams/trials.h"
 
-static void write_run(GString *out, const run_info *run)
+static void write_run(GString *out, const run_info *run, const json_t *trials)
 {
     text_json_string(out, "{\"run\":", run->name);
     text_count(out, ",\"series\":", run->series);
     text_count(out, ",\"points\":", run->points);
+    const json_t *trial =
+        json_object_size(trials) ? hparams_nearest(trials, run->name, NULL) : NULL;
+    if (trial_has_record(trial, run->name))
+        text_json_string(out, ",\"record_of\":", json_text_at(trial, "run"));
     if (run->is_incomplete)
         text_add(out, ",\"incomplete\":true");
     if (isfinite(run->start))
@@ -27,9 +31,13 @@ answer *api_runs(request *asked)
         return answer_error(asked);
     answer *reply = answer_new(TYPE_JSON);
     reply->version = version;
+    json_auto_t *trials = store_get_status(asked->site->data).series_of_kind[KIND_HPARAMS]
+                              ? trials_find(asked->site)
+                              : NULL;
     text_add(reply->body, "{\"runs\":[");
     for (size_t i = 0; i < runs->len; i++)
-        write_run(g_string_append(reply->body, i ? "," : ""), &g_array_index(runs, run_info, i));
+        write_run(g_string_append(reply->body, i ? "," : ""), &g_array_index(runs, run_info, i),
+                  trials);
     text_add(reply->body, "]}");
     return reply;
 }

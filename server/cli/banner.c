@@ -46,7 +46,7 @@ static void print_who_gets_in(const listener *bound, const access_policy *policy
                : bound->is_loopback ? "every user of this machine"
                                     : "everyone who can reach this port");
     else if (!bound->socket_path && !policy->requires_token && !peer_owners_are_known())
-        puts("This system does not tell whose a connection is, so you need the token too.");
+        puts("Your connections cannot be told from other users' here, so you need the token too.");
     if (!policy->is_open && !shows_token)
         puts("The token is not written to a log; `tbserve token` prints it.");
 }
@@ -57,9 +57,9 @@ void banner_print(const listener *bound, const site *here, const access_policy *
     g_autofree char *token = g_uri_escape_string(shows_token ? policy->token : "", NULL, false);
     g_autofree char *address =
         g_strdup_printf(strchr(bound->address, ':') ? "[%s]" : "%s", bound->address);
-    const char *host = bound->is_wildcard                                        ? g_get_host_name()
-                       : bound->socket_path || g_str_equal(address, "127.0.0.1") ? "localhost"
-                                                                                 : address;
+    const char *host = bound->is_wildcard                            ? g_get_host_name()
+                       : bound->socket_path || bound->owns_localhost ? "localhost"
+                                                                     : address;
     g_autofree char *target =
         bound->socket_path
             ? g_canonicalize_filename(bound->socket_path, NULL)

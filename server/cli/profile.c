@@ -58,10 +58,12 @@ int command_profile(char **arguments)
 {
     const query_command command = {
         "tbserve profile", "Says where the time of a profiled step goes. DIR may be one file.",
-        FLAGS, .takes_bare_logdir = true};
+        FLAGS};
     g_auto(query) made = {0};
     if (!query_open(&made, arguments, &command))
         return EXIT_USAGE;
+    if (request_list(made.asked, "table") && !request_list(made.asked, "format"))
+        request_add(made.asked, "format", "csv", strlen("csv"));
     bool as_table = request_choice(made.asked, "format", "table csv json") == 0;
     session_load(&made.opened);
     made.opened.site.profiles = profile_cache_new(made.opened.most_profile_bytes, NULL, NULL);

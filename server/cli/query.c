@@ -42,7 +42,7 @@ bool query_open(query *made, char **arguments, const query_command *command)
         g_array_append_val(flags, last);
 
     const command_help help = {command->name, command->summary,
-                               &g_array_index(flags, GOptionEntry, 0), command->takes_bare_logdir};
+                               &g_array_index(flags, GOptionEntry, 0)};
     bool valid = session_open(&made->opened, arguments, &help);
     made->asked = request_new(&made->opened.site);
     for (size_t i = 0; i < values->len; i++) {

@@ -15,7 +15,7 @@ typedef struct {
     const char *name, *summary;
     const query_flag *flags;
     bool selects_scalars; /* It has the API's selection as flags too. */
-    bool takes_bare_logdir;
+
 } query_command;
 
 typedef struct {

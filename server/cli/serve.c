@@ -181,6 +181,6 @@ int command_serve(char **arguments)
     bool is_kept;
     g_autofree char *token = flags.is_open ? g_strdup("unused") : token_get(&is_kept);
     access_policy policy = {token, flags.allowed_hosts, flags.requires_token, flags.is_open};
-    access_prepare(&policy, bound.port);
+    access_prepare(&policy, &bound);
     return serve(&opened, &bound, &policy, arguments + 1);
 }

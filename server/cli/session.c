@@ -57,8 +57,7 @@ static bool parse(char **arguments, const command_help *command, const GOptionEn
                   char **logdir)
 {
     g_set_prgname(command->name);
-    g_autoptr(GOptionContext) parser =
-        g_option_context_new(command->takes_bare_logdir ? "DIR" : "--logdir DIR");
+    g_autoptr(GOptionContext) parser = g_option_context_new("[--logdir] DIR");
     g_option_context_set_summary(parser, command->summary);
     g_option_context_add_main_entries(parser, shared, NULL);
     g_option_context_add_main_entries(parser, command->flags, NULL);
@@ -66,7 +65,7 @@ static bool parse(char **arguments, const command_help *command, const GOptionEn
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) rest = g_strdupv(arguments);
     bool parsed = g_option_context_parse_strv(parser, &rest, &error);
-    if (parsed && command->takes_bare_logdir && !*logdir && rest[1] && !rest[2])
+    if (parsed && !*logdir && rest[1] && !rest[2])
         *logdir = g_steal_pointer(&rest[1]);
     if (!parsed)
         terminal_complain("%s; see %s --help", error->message, command->name);
@@ -134,7 +133,7 @@ bool session_open(session *opened, char **arguments, const command_help *command
                           LEAST_MEMORY_MB);
     } else {
         opened->supersede = !purge || g_ascii_strcasecmp(purge, "true") == 0;
-        opened->most_profile_bytes = most_bytes / 2;
+        opened->most_profile_bytes = most_bytes / 4;
         opened->ingest.largest_record = MIN((uint64_t)record_mb << 20, most_bytes / 4);
         return set_up(opened, logdir, spec);
     }

@@ -20,7 +20,7 @@ typedef struct {
     /* Beside the shared ones. Text flags use G_OPTION_ARG_FILENAME, which takes any bytes in any
      * locale. */
     const GOptionEntry *flags;
-    bool takes_bare_logdir; /* DIR may stand without --logdir. */
+
 } command_help;
 
 /* Parses the command line. Returns false, having said why, if it is wrong. --help and --version

@@ -102,7 +102,8 @@ static void write_row(GString *out, const selection *chosen, const row *shown, s
 {
     const point_stats *stats = &shown->stats;
     write_padded(out, shown->run, run_width);
-    g_string_append_printf(out, " %12.6g %10" PRId64, stats->last.value, stats->last.step);
+    g_string_append_printf(out, " %12.6g %10" PRId64,
+                           isnan(stats->last.value) ? NAN : stats->last.value, stats->last.step);
     if (value_stats_finite(&stats->values))
         g_string_append_printf(out, " %12.6g %10" PRId64, best_value(shown),
                                shown->minimised ? stats->min_step : stats->max_step);

@@ -15,12 +15,13 @@ static char *sign(const char *key, const char *text)
 
 /* A browser sends its cookies to every port of a host, so this one must not be the token, which
  * opens all of the user's servers. */
-void access_prepare(access_policy *policy, int port)
+void access_prepare(access_policy *policy, const listener *bound)
 {
-    g_autofree char *purpose = g_strdup_printf("cookie for port %d", port);
-    g_autofree char *name = sign(policy->token, "cookie name"),
-                    *value = sign(policy->token, purpose);
-    g_snprintf(policy->cookie_name, sizeof policy->cookie_name, "tbserve-%d-%.8s", port, name);
+    g_autofree char *purpose = g_strdup_printf("cookie for %d%s", bound->port,
+                                               bound->socket_path ? bound->socket_path : "");
+    g_autofree char *value = sign(policy->token, purpose), *name = sign(value, "name");
+    g_snprintf(policy->cookie_name, sizeof policy->cookie_name, "tbserve-%d-%.8s", bound->port,
+               name);
     g_strlcpy(policy->cookie_value, value, sizeof policy->cookie_value);
 }
 
@@ -108,8 +109,7 @@ access_verdict access_check(const access_policy *policy, struct MHD_Connection *
     const char *cookie =
         MHD_lookup_connection_value(connection, MHD_COOKIE_KIND, policy->cookie_name);
     if (policy->is_open || secrets_equal(policy->token, given) ||
-        secrets_equal(policy->token, bearer) || secrets_equal(policy->cookie_value, cookie) ||
-        secrets_equal(policy->token, cookie))
+        secrets_equal(policy->token, bearer) || secrets_equal(policy->cookie_value, cookie))
         return ACCESS_GRANTED;
     access_verdict verdict = policy->requires_token ? ACCESS_TOKEN_REQUIRED
                              : is_own_user          ? check_origin(policy, connection)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/answers/request.h"
+#include "server/http/listen.h"
 
 #include <microhttpd.h>
 
@@ -13,7 +14,7 @@ typedef struct {
     char cookie_name[40], cookie_value[65];
 } access_policy;
 
-void access_prepare(access_policy *policy, int port);
+void access_prepare(access_policy *policy, const listener *bound);
 
 /* Each but the first is a reason to refuse. */
 typedef enum {

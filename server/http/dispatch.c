@@ -94,9 +94,11 @@ enum MHD_Result dispatch(dispatcher *desk, struct MHD_Connection *connection, co
     if (flags & ROUTE_EVENTS)
         return events_respond(connection, desk->site, &desk->room);
     asked->kind = found->kind;
+    /* Asked before and after, since a commit may come between. */
+    bool was_incomplete = incomplete_concerns(asked);
     answer *reply = answer_or_park(desk, connection, found, asked);
-    if (reply && flags & ROUTE_WAITS)
-        reply = incomplete_mark(asked, reply, found->parameters != NULL);
+    if (reply && (was_incomplete || incomplete_concerns(asked)))
+        reply = incomplete_mark(reply, found->parameters && flags & ROUTE_WAITS);
     return reply ? respond_with_answer(connection, desk->site, reply, is_get, (extra_header){0})
                  : MHD_YES;
 }

@@ -90,6 +90,13 @@ static enum MHD_Result refuse_large_body(http_server *server, struct MHD_Connect
         g_strdup_printf("The body is over the limit of %d MiB.", FORM_LARGEST_BODY_BYTES >> 20));
 }
 
+static enum MHD_Result refuse_crowded(http_server *server, struct MHD_Connection *connection)
+{
+    return refuse(
+        server, connection, MHD_HTTP_SERVICE_UNAVAILABLE,
+        g_strdup_printf("The server is at its limit of %u connections.", server->entrance.most));
+}
+
 /* Returns false if there are too many connections. */
 static bool let_in(http_server *server, struct MHD_Connection *connection)
 {
@@ -109,9 +116,7 @@ static enum MHD_Result begin(http_server *server, struct MHD_Connection *connect
     if (current->verdict)
         return MHD_YES;
     if (!let_in(server, connection))
-        return refuse(server, connection, MHD_HTTP_SERVICE_UNAVAILABLE,
-                      g_strdup_printf("The server is at its limit of %u connections.",
-                                      server->entrance.most));
+        return refuse_crowded(server, connection);
     /* A client that is already sending would miss an early answer. */
     bool waits = *request_header(connection, MHD_HTTP_HEADER_EXPECT);
     uint64_t length =
@@ -140,6 +145,8 @@ static enum MHD_Result conclude(http_server *server, struct MHD_Connection *conn
             access_check(server->policy, connection, lobby_is_own_user(connection), token);
     if (current->verdict)
         return access_refuse(connection, current->verdict, is_page);
+    if (token && !let_in(server, connection))
+        return refuse_crowded(server, connection);
     if (current->too_large)
         return refuse_large_body(server, connection);
     if (is_page && (token || !*inner)) {

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 enum {
-
     PORTS_TRIED = 100,
 };
 
@@ -60,6 +59,20 @@ static void describe(listener *bound)
         g_str_equal(bound->address, "0.0.0.0") || g_str_equal(bound->address, "::");
 }
 
+/* A browser tries ::1 first for "localhost", so another user who listened there would be sent the
+ * token. A socket that is bound and never listens keeps the place for as long as we run. */
+static bool hold_ipv6_loopback(int port)
+{
+    struct sockaddr_in6 address = {AF_INET6, htons((uint16_t)port),
+                                   .sin6_addr = IN6ADDR_LOOPBACK_INIT};
+    int fd = socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof address) == 0)
+        return true;
+    bool is_taken = errno == EADDRINUSE;
+    close(fd);
+    return !is_taken;
+}
+
 char *listen_on(const char *host, int port, listener *out)
 {
     struct addrinfo hints = {.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM}, *addresses;
@@ -81,6 +94,7 @@ char *listen_on(const char *host, int port, listener *out)
                                first, g_strerror(-fd));
     *out = (listener){.fd = fd};
     describe(out);
+    out->owns_localhost = g_str_equal(out->address, "127.0.0.1") && hold_ipv6_loopback(out->port);
     return NULL;
 }
 

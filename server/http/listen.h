@@ -6,6 +6,7 @@ typedef struct {
     int fd, port;
     char address[64]; /* Numeric. */
     bool is_loopback, is_wildcard;
+    bool owns_localhost;     /* No one else can answer under that name. */
     const char *socket_path; /* Instead of the address; borrowed. */
 } listener;
 

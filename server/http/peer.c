@@ -27,12 +27,18 @@ static endpoint make_endpoint(int family, const void *address, uint16_t port)
     return made;
 }
 
-static endpoint endpoint_of(const struct sockaddr_storage *name)
+typedef union {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+} socket_name;
+
+static endpoint endpoint_of(const socket_name *name)
 {
-    const struct sockaddr_in *v4 = (const void *)name;
-    const struct sockaddr_in6 *v6 = (const void *)name;
-    return name->ss_family == AF_INET ? make_endpoint(AF_INET, &v4->sin_addr, v4->sin_port)
-                                      : make_endpoint(AF_INET6, &v6->sin6_addr, v6->sin6_port);
+
+    return name->any.sa_family == AF_INET
+               ? make_endpoint(AF_INET, &name->v4.sin_addr, name->v4.sin_port)
+               : make_endpoint(AF_INET6, &name->v6.sin6_addr, name->v6.sin6_port);
 }
 
 static bool endpoints_equal(endpoint a, endpoint b)
@@ -92,12 +98,11 @@ static bool look_up(endpoint client, endpoint server, struct inet_diag_msg *foun
 
 bool peer_is_own_user(int fd)
 {
-    struct sockaddr_storage near = {0}, far = {0};
+    socket_name near = {.v6 = {0}}, far = {.v6 = {0}};
     socklen_t near_size = sizeof near, far_size = sizeof far;
-    if (getsockname(fd, (struct sockaddr *)&near, &near_size) != 0 ||
-        getpeername(fd, (struct sockaddr *)&far, &far_size) != 0)
+    if (getsockname(fd, &near.any, &near_size) != 0 || getpeername(fd, &far.any, &far_size) != 0)
         return false;
-    if (near.ss_family == AF_UNIX) {
+    if (near.any.sa_family == AF_UNIX) {
         struct ucred peer;
         socklen_t size = sizeof peer;
         return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && is_own_uid(peer.uid);

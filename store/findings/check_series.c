@@ -16,6 +16,7 @@ typedef struct {
     uint64_t points;
     const segment *first, *other;
     point at;
+    const char *tag_at;
 } evidence;
 
 /* Returns whether this is the first. */
@@ -78,9 +79,13 @@ static void examine_scalars(run_evidence *found, const series *member, size_t in
         found->shared_tag.other = part;
 
     point at;
+    evidence *earliest = &found->non_finite;
     if (has_non_finite(&part->stats) && find_non_finite(part, &at) &&
-        note(&found->non_finite, member, part))
-        found->non_finite.at = at;
+        (note(earliest, member, part) || at.step < earliest->at.step)) {
+        earliest->at = at;
+        earliest->tag_at = member->key.tag;
+        earliest->first = part;
+    }
 }
 
 static void examine(run_evidence *found, const series *member)
@@ -148,12 +153,12 @@ static void report_non_finite(GPtrArray *findings, const run *checked, evidence 
     what.fix = "If training diverged, lower the learning rate or clip gradients. "
                "`torch.autograd.set_detect_anomaly(True)` or "
                "`tf.debugging.enable_check_numerics()` finds the operation.";
-    const char *first = found->tags->pdata[0];
+
     bool several = found->tags->len > 1;
     g_autofree char *tags = take_tag_list(found);
     findings_add(findings, &what, "In run \"%s\", \"%s\" became %s at step %" PRId64 "%s%s.",
-                 checked->name, first, isnan(found->at.value) ? "NaN" : "infinite", found->at.step,
-                 several ? "; tags with such values: " : "", several ? tags : "");
+                 checked->name, found->tag_at, isnan(found->at.value) ? "NaN" : "infinite",
+                 found->at.step, several ? "; tags with such values: " : "", several ? tags : "");
 }
 
 static void report_skipped(GPtrArray *findings, const run *checked, evidence *found, data_kind kind)

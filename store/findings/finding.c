@@ -112,7 +112,7 @@ void findings_add_not_shown(GPtrArray *findings, finding where, const char *plug
 {
     where.code = "not_shown";
     where.severity = SEVERITY_NOTE;
-    where.cause = *plugin;
+    where.cause = (unsigned char)*plugin;
     where.fix = "Open the same logdir in TensorBoard to see it; both can run at once.";
     findings_add(findings, &where,
                  "%s holds data for TensorBoard's %s view, which tbserve does not have.",

@@ -26,6 +26,11 @@ static const profile_verdict BY_COPIES = {"copies", "Bound by memory copies.",
                                           "Keep tensors on the device. Copy batches from pinned "
                                           "memory with `non_blocking=True`, in their "
                                           "smallest type."};
+static const profile_verdict BY_UNRECORDED = {
+    "host", "Bound by the host, mostly in code that is not recorded (Other).",
+    "Look for logging, sleeps and plain Python between operations: `with_stack=True` records them "
+    "in "
+    "PyTorch, and `python_tracer_level=1` in TensorFlow."};
 static const profile_verdict BY_HOST = {
     "host", "Bound by the host.",
     "Give each operation more to do with a larger batch, fuse small ones (`torch.compile`, "
@@ -97,7 +102,7 @@ static profile_verdict judge(const profile_scope *scope)
         return cannot_tell("The device is often idle, and this capture cannot tell whether for "
                            "input or for the host.",
                            "Record the host's activity too.");
-    return BY_HOST;
+    return parts[PART_OTHER] > parts[PART_HOST] ? BY_UNRECORDED : BY_HOST;
 }
 
 profile_verdict verdict_of(const profile_scope *scope)

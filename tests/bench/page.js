@@ -66,7 +66,10 @@ if (!isTensorBoard) {
     }
   };
   for (const index of [0, 1, 2, 1]) {
-    await page.getByRole("checkbox").nth(index).click();
+    await page
+      .getByRole("checkbox")
+      .nth(index % (await page.getByRole("checkbox").count()))
+      .click();
     await page.waitForTimeout(500);
   }
   await scroll(800);

@@ -24,6 +24,7 @@ it("hyperparameters are columns that sort and filter, in their parent's row", as
   const ui = await openSweep(t);
   await ui.spot("loss", 0);
   assert.ok(!ui.requests.some(({ pathname }) => pathname.endsWith("/hparams")));
+  await ui.expectTexts(".run .name", ["a", "b", "c"]);
   await ui.button("Compare").click();
   await ui.expectTexts(".table-head .hparam", ["lr", "seed"]);
   await ui.button("Sort by lr").click();
@@ -50,6 +51,8 @@ it("runs are coloured and grouped by hyperparameters", async (t) => {
     ["lr=0.001", "40"],
     ["lr=0.1", "15"],
   ]);
+  await ui.button("Compare").click();
+  await ui.expectTexts(".group-row .column:last-child", ["19 ± 7.115 ± 7.1", "44 40 "]);
 });
 
 it("the HParams tab plots each trial, and dims those filtered out", async (t) => {

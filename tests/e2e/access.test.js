@@ -3,7 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
-import { request } from "node:http";
+import { createServer, request } from "node:http";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -224,4 +224,10 @@ test("--socket is the owner's alone, and replaces only an abandoned socket", asy
   );
   await server.stop();
   assert.ok(!fs.existsSync(socketPath));
+});
+
+test("no one else can listen under the printed name, on IPv6", async (t) => {
+  const { port } = await serve(t, EXAMPLES);
+  const [error] = await once(createServer().listen(port, "::1"), "error");
+  assert.match(error.code, /EADDRINUSE|EADDRNOTAVAIL|EAFNOSUPPORT/);
 });

@@ -251,3 +251,10 @@ test("real logs have as many scalars as their notes say TensorBoard finds", NEED
       new RegExp(`series: ${series}\\. Points: ${points}\\.`),
     );
 });
+
+test("a divergence is dated by its earliest tag", async (t) => {
+  const logdir = temporaryFolder();
+  writeRun(logdir, "a", scalar("train", 107, Infinity), scalar("eval", 120, NaN));
+  const [{ message }] = await (await serve(t, logdir)).expectFindings("non_finite");
+  assert.match(message, /"train" became infinite at step 107/);
+});

@@ -1,11 +1,21 @@
 /** Each limit of docs/limits.md, under a cap on the server's memory and CPU time. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { rmSync, utimesSync } from "node:fs";
+import { renameSync, rmSync, utimesSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { append, event, losses, message, range, scalar, writeRun } from "../support/events.js";
+import {
+  append,
+  event,
+  header,
+  losses,
+  message,
+  range,
+  scalar,
+  write,
+  writeRun,
+} from "../support/events.js";
 import { trainingSteps, writeTrace } from "../support/profiles.js";
 import {
   eventually,
@@ -81,6 +91,37 @@ test("--max_memory loads the newest runs, says what is incomplete, and resumes",
   assert.equal((await server.json("status")).series, 20_000);
 });
 
+test("at the limit, the newest runs stay whole when synced, and a new run still gets in", async (t) => {
+  const logdir = temporaryFolder();
+  const records = manyTags(1000);
+  const paths = range(10, 39).map((run) => {
+    const path = writeRun(logdir, `r${run}`, records);
+    utimesSync(path, 1e9 + run, 1e9 + run);
+    return path;
+  });
+  const server = await serveCapped(t, logdir, { flags: ["--max_memory", "32M"] });
+  const points = async (run) => (await server.json("runs", { run, partial: 1 })).runs[0]?.points;
+  await server.json("runs");
+  assert.deepEqual([await points("r10"), await points("r39")], [0, 1000]);
+  renameSync(write(logdir, "r39/.draft", header(), records, losses([0])), paths.at(-1));
+  writeRun(logdir, "new", losses([0, 1]));
+  await eventually(async () =>
+    assert.deepEqual([await points("r39"), await points("new")], [1001, 2]),
+  );
+  assert.equal((await server.fetch("/metrics")).headers.get("x-incomplete"), "max_memory");
+});
+
+test("one event with a great many tags stops at the limit too", async (t) => {
+  const logdir = temporaryFolder();
+  const values = range(1, 150_000).map((n) =>
+    message(1, message(1, `t${n}`), Buffer.of(0x15, 0, 0, 0, 0)),
+  );
+  writeRun(logdir, "a", event(1, 0, message(5, Buffer.concat(values))));
+  const server = await serveCapped(t, logdir, { flags: ["--max_memory", "32M"] });
+  await server.expectFindings("limit_reached");
+  assert.ok((await server.json("status")).series < 17_000);
+});
+
 test("a record or a profile that is too large for --max_memory is refused by itself", async (t) => {
   const logdir = temporaryFolder();
   writeRun(logdir, "a", event(1, 0, message(4, Buffer.alloc(9 << 20))), losses([1]));
@@ -95,7 +136,7 @@ test("a record or a profile that is too large for --max_memory is refused by its
   await server.expectValues({ "a loss": [1] });
   assert.match(
     (await (await server.fetch("profile")).json()).error,
-    /over the limit of 16 MB.*--max_memory/,
+    /over the limit of 8 MB.*--max_memory/,
   );
   for (const size of ["500", "1M", "lots", "2X"])
     assert.match(

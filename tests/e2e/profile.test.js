@@ -314,3 +314,13 @@ test("real captures give their independently computed figures", NEEDS_SAMPLES, a
   assert.equal((await read("xplane-steps")).steps.length, 5);
   assert.match((await read("xplane-idle")).verdict.summary, /no operations/);
 });
+
+test("more ranks than the cache lists are all answered", async (t) => {
+  const logdir = temporaryFolder();
+  for (let rank = 0; rank < 1100; rank++)
+    writeTrace(logdir, ".", trainingSteps({ compute: 1 }), `h_${rank}`);
+  const { ranks } = await (await serve(t, logdir)).json("profile/ranks", {
+    id: "h_0.pt.trace.json",
+  });
+  assert.equal(ranks.length, 1100);
+});

@@ -17,14 +17,6 @@ static json_t *select_trials(request *asked)
     return selected;
 }
 
-static bool is_record_of(const json_t *trial, const char *run)
-{
-    JSON_EACH (record, json_object_get(trial, "records"))
-        if (g_str_equal(json_string_value(record), run))
-            return true;
-    return false;
-}
-
 /* Gives each trial its "metrics", and returns an object whose keys are all their names. */
 static json_t *add_metrics(request *asked, json_t *trials, bool with_values)
 {
@@ -39,7 +31,7 @@ static json_t *add_metrics(request *asked, json_t *trials, bool with_values)
         const series_key *key = series_key_of(listed->pdata[i]);
         if (key->run != run) {
             trial = hparams_nearest(trials, run = key->run, &below);
-            below = is_record_of(trial, run) ? "" : below;
+            below = trial_has_record(trial, run) ? "" : below;
         }
         g_autofree char *name = g_strconcat(below, *below ? "/" : "", key->tag, NULL);
         bool may_be_placeholder = g_str_equal(name, "hp_metric");

@@ -92,3 +92,11 @@ char *trials_label(const json_t *trials, const char *run, const GPtrArray *names
     }
     return g_string_free(label, !label->len);
 }
+
+bool trial_has_record(const json_t *trial, const char *run)
+{
+    JSON_EACH (record, json_object_get(trial, "records"))
+        if (g_str_equal(json_string_value(record), run))
+            return true;
+    return false;
+}

@@ -11,3 +11,5 @@ json_t *trials_find(const site *here);
 /* Returns "lr=0.1, batch=32" for those names, or NULL if the run has none of them. The caller
  * frees it. */
 char *trials_label(const json_t *trials, const char *run, const GPtrArray *names);
+
+bool trial_has_record(const json_t *trial, const char *run);

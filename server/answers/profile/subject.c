@@ -11,12 +11,18 @@ enum {
 static const capture *find_capture(request *asked, const GArray *captures, const char *id)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
+    const capture *of_run = NULL;
+    size_t in_run = 0;
     for (size_t i = 0; i < captures->len; i++) {
         const capture *candidate = &g_array_index(captures, capture, i);
         if (id ? g_str_equal(candidate->id, id) : captures->len == 1)
             return candidate;
         g_ptr_array_add(known, candidate->id);
+        if (!g_strcmp0(candidate->run, id) && !in_run++)
+            of_run = candidate;
     }
+    if (in_run == 1)
+        return of_run;
     g_autofree char *suggestion = id ? request_suggest(id, known) : NULL;
     if (id)
         request_fail(asked, 404, "No profile has the id \"%s\".%s", id, suggestion);

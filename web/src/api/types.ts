@@ -16,6 +16,8 @@ export interface Run {
   series: number;
   start: number | null;
   modified: number;
+  /** The run whose add_hparams made this one. */
+  record_of?: string;
 }
 
 export type Goal = "min" | "max";
@@ -121,8 +123,7 @@ export type HparamValue = number | string | boolean | null;
 export interface Trial {
   run: string;
   runs: string[];
-  /** The child runs that add_hparams made. */
-  records: string[];
+
   hparams: Record<string, HparamValue>;
   metrics: Record<string, Float>;
 }

@@ -1,5 +1,6 @@
 /** Combines a chart's curves with the view into everything that is to be drawn. */
 import { goalOf } from "../compare/columns";
+import { listedAs } from "../state/catalog";
 import { paletteColor, runColor, theme } from "../state/colors";
 import { lookUp, type Range, view } from "../state/view";
 import { beforeBlowUp, type Curve, fitRange, type Sample, smooth } from "./curve";
@@ -90,7 +91,7 @@ export function makeScene(tag: string, curves: Curve[]): Scene {
     const tagIndex = Math.max(0, tags.indexOf(curve.tag));
     return {
       ...curve,
-      label: tags.length > 1 ? `${curve.name} · ${curve.tag}` : curve.name,
+      label: tags.length > 1 ? `${listedAs(curve.name)} · ${curve.tag}` : listedAs(curve.name),
       color: byTag ? paletteColor(tagIndex) : runColor(curve.runs[0] ?? ""),
       dash: (!byTag && DASHES[tagIndex % DASHES.length]) || [],
       samples: curve.isGroup

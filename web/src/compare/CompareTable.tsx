@@ -6,8 +6,9 @@ import { useMemo } from "preact/hooks";
 
 import type { Goal, Summary } from "../api/types";
 import { runColor } from "../state/colors";
-import { differingNames, hparams, trialOfRun } from "../state/hparams";
-import { highlighted, selectedNames, soloRuns } from "../state/selection";
+import { groupQuery } from "../state/grouping";
+import { differingNames, hparams } from "../state/hparams";
+import { highlighted, selectedNames, selectedRuns, soloRuns } from "../state/selection";
 import { currentTab } from "../state/tabs";
 import { useLive } from "../state/useLive";
 import { setView, toggled, view, withPair } from "../state/view";
@@ -16,6 +17,7 @@ import { formatCount, formatValue } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { VirtualList } from "../ui/VirtualList";
 import { columns, goalOf, showTable } from "./columns";
+import { GroupCell, groupRuns } from "./GroupCells";
 import { HparamCell, HparamHeader, hparamColumns } from "./hparamColumns";
 import { passesFilters } from "./hparamValues";
 import { SortButton } from "./SortButton";
@@ -102,19 +104,19 @@ function describeSteps(): string {
 
 function HparamControls() {
   const alike = (hparams.value?.hparams.length ?? 0) - differingNames.value.length;
-  const withRecords = [...selectedNames.value].filter(passesFilters.value);
+  const passing = selectedRuns.value.map(({ run }) => run).filter(passesFilters.value);
   return (
     <>
       {alike > 0 && differingNames.value.length > 0 && (
         <Toggle
-          label={`+ ${alike} alike`}
-          title="Hyperparameters that are the same in all runs"
+          label="All hyperparameters"
+          title="Also those that are the same in all runs"
           on={view.allHparams.value}
           set={(allHparams) => setView({ allHparams })}
         />
       )}
-      {withRecords.length > 0 && withRecords.length < selectedNames.value.size && (
-        <button type="button" onClick={() => soloRuns(withRecords)}>
+      {passing.length > 0 && passing.length < selectedRuns.value.length && (
+        <button type="button" onClick={() => soloRuns(passing)}>
           Chart only these
         </button>
       )}
@@ -124,10 +126,7 @@ function HparamControls() {
 
 export function CompareTable() {
   const { data: summaries, error, isCurrent } = useLive(summarySource());
-  const data = useMemo(
-    () => joinRows(summaries),
-    [summaries, trialOfRun.value, selectedNames.value],
-  );
+  const data = useMemo(() => joinRows(summaries), [summaries, selectedNames.value]);
   const besideCharts = currentTab.value !== "hparams";
   const [runs, tag, field, reversed] = [
     listedRuns.value,
@@ -136,14 +135,18 @@ export function CompareTable() {
     view.sortReversed.value,
   ];
   const goal = goalOf(tag);
-  const rows = useMemo(
-    () =>
-      sortRuns([...runs], data, tag, field, goal, reversed).map((key) => ({
-        key,
-        height: ROW_HEIGHT,
-      })),
+  const sorted = useMemo(
+    () => sortRuns([...runs], data, tag, field, goal, reversed),
     [runs, data, tag, field, goal, reversed],
   );
+  const rows = [
+    ...(groupQuery.value ? groupRuns(sorted) : []).map(([name, members]) => ({
+      key: `\0${name}`,
+      name: `${name} (${members.length})`,
+      members,
+    })),
+    ...sorted.map((name) => ({ key: name, name, members: undefined })),
+  ].map((row) => ({ ...row, height: ROW_HEIGHT }));
   const shown = columns.value.map((tag): Column => {
     const leader = (by: Field) => sortRuns([...runs], data, tag, by, goalOf(tag), false)[0];
     return { tag, goal: goalOf(tag), leaders: FIELDS.map(leader) };
@@ -195,15 +198,15 @@ export function CompareTable() {
         }}
       >
         <VirtualList class="table-rows" rows={rows} header={header}>
-          {({ key: run }) => (
+          {({ name: run, members }) => (
             <div
               role="row"
-              class="table-row"
-              onPointerEnter={highlight(run)}
+              class={members ? "table-row group-row" : "table-row"}
+              onPointerEnter={highlight(members ? undefined : run)}
               onPointerLeave={highlight()}
             >
               <div role="rowheader" class="run-name" title={run}>
-                <Swatch color={runColor(run)} />
+                <Swatch color={runColor(members?.[0] ?? run)} />
                 <span class="name">
                   <bdi>{run}</bdi>
                 </span>
@@ -211,13 +214,17 @@ export function CompareTable() {
               {hparamColumns.value.map((name) => (
                 <HparamCell key={name} run={run} name={name} />
               ))}
-              {shown.map((column) => (
-                <Cell
-                  key={column.tag}
-                  summary={data.get(cellKey(run, column.tag))}
-                  column={column}
-                />
-              ))}
+              {shown.map((column) =>
+                members ? (
+                  <GroupCell key={column.tag} runs={members} tag={column.tag} data={data} />
+                ) : (
+                  <Cell
+                    key={column.tag}
+                    summary={data.get(cellKey(run, column.tag))}
+                    column={column}
+                  />
+                ),
+              )}
             </div>
           )}
         </VirtualList>

@@ -2,6 +2,7 @@
 import { computed } from "@preact/signals";
 import { getJson } from "../api/client";
 import type { Goal, Summary } from "../api/types";
+import { listedAs } from "../state/catalog";
 import { trialOfRun } from "../state/hparams";
 import { selectedNames, selectionQuery } from "../state/selection";
 import { currentTab } from "../state/tabs";
@@ -18,16 +19,10 @@ export const FIELDS: Field[] = ["last", "best"];
 
 export const cellKey = (run: string, tag: string): string => `${run}\0${tag}`;
 
-/** A run that add_hparams made is shown in its parent's row. */
-function rowOf(run: string): string {
-  const trial = trialOfRun.value.get(run);
-  return trial?.records.includes(run) && selectedNames.value.has(trial.run) ? trial.run : run;
-}
-
 export const listedRuns = computed(() =>
   [...selectedNames.value].filter(
     (run) =>
-      rowOf(run) === run &&
+      listedAs(run) === run &&
       passesFilters.value(run) &&
       (currentTab.value !== "hparams" || trialOfRun.value.has(run)),
   ),
@@ -36,8 +31,8 @@ export const listedRuns = computed(() =>
 export function joinRows(summaries: Summaries | undefined): Summaries {
   return new Map(
     [...(summaries?.values() ?? [])].map((one) => [
-      cellKey(rowOf(one.run), one.tag),
-      { ...one, run: rowOf(one.run) },
+      cellKey(listedAs(one.run), one.tag),
+      { ...one, run: listedAs(one.run) },
     ]),
   );
 }

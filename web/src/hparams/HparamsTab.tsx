@@ -18,7 +18,7 @@ const MOST_AXES = 24;
 /** From orange for the worst, to the accent for the best. */
 const shade = (merit: number): string =>
   Number.isFinite(merit)
-    ? `color-mix(in oklab, var(--accent) ${Math.round(100 * merit)}%, var(--worst))`
+    ? `color-mix(in oklab, var(--accent) ${Math.round(100 * merit ** 2)}%, var(--worst))`
     : "var(--muted)";
 
 function Plots({ table, metric }: { table: Hparams; metric: string }) {
@@ -92,7 +92,7 @@ export function HparamsTab() {
         <span class="muted">
           {data && plural(data.trials.length, "trial")}
           {metric
-            ? ", by last value. The best are blue; those without one are dashed."
+            ? ", by last value. Blue is best; a dashed line has no value."
             : ". None has a metric yet."}
         </span>
         <a class="download" href="api/v1/hparams?format=csv" download="hparams.csv">

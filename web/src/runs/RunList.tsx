@@ -9,6 +9,7 @@ import {
   MOST_DRAWN,
   matchingRuns,
   selectedNames,
+  selectedRuns,
   selectRuns,
   showsOnlyRecent,
   soloRuns,
@@ -120,7 +121,7 @@ function ListRow({ row }: { row: RunRow }) {
 }
 
 function hint(): string | undefined {
-  const selected = selectedNames.value.size;
+  const selected = selectedRuns.value.length;
   if (runs.value.length && !matchingRuns.value.length) return "No run matches the filter.";
   if (view.groupBy.value && !groupPattern.value) return "The grouping is not a whole regex yet.";
   if (showsOnlyRecent.value) return `Showing the ${selected} most recent runs.`;
@@ -149,7 +150,7 @@ export function RunList() {
         {hasHparams.value && <HparamKeys />}
         <div class="run-actions">
           <span class="muted">
-            {formatCount(selectedNames.value.size)} of {formatCount(runs.value.length)}
+            {formatCount(selectedRuns.value.length)} of {formatCount(runs.value.length)}
           </span>
           <button type="button" onClick={() => setView({ show: "all", exceptions: [] })}>
             All

@@ -10,7 +10,13 @@ const WRITING_SECONDS = 150;
 
 /** Undefined until the first listing has arrived. */
 export const status = signal<Status | undefined>(undefined);
-export const runs = signal<Run[]>([]);
+export const allRuns = signal<Run[]>([]);
+/** A run that add_hparams made goes wherever its parent does, and is not listed. */
+export const runs = computed(() => allRuns.value.filter(({ record_of }) => !record_of));
+const parents = computed(
+  () => new Map(allRuns.value.map(({ run, record_of }) => [run, record_of])),
+);
+export const listedAs = (run: string): string => parents.value.get(run) ?? run;
 export const tags = signal<Tag[]>([]);
 export const findings = signal<Finding[] | undefined>(undefined);
 /** When each run was last written, by the server's clock. */
@@ -24,11 +30,11 @@ export const isBeingWritten = (run: string): boolean =>
   now.value - (writtenAt.value.get(run) ?? 0) < WRITING_SECONDS;
 
 const identity = (listed: Run[]): string =>
-  listed.map(({ run, series, start }) => `${run}\0${series > 0}\0${start}`).join("\0");
+  listed.map(({ run, series, start, record_of }) => [run, series > 0, start, record_of]).join("\0");
 
 function setRuns(listed: Run[]): void {
   // Times change all the while; what is drawn depends only on the rest.
-  if (identity(listed) !== identity(runs.peek())) runs.value = listed;
+  if (identity(listed) !== identity(allRuns.peek())) allRuns.value = listed;
   writtenAt.value = new Map(listed.map(({ run, modified }) => [run, modified]));
   now.value = serverTime();
 }

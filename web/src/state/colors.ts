@@ -1,6 +1,6 @@
 /** The theme, and the colours of runs. */
 import { computed, effect, signal } from "@preact/signals";
-import { runs } from "./catalog";
+import { listedAs, runs } from "./catalog";
 import { groupOf, groupRanks, hasGroups } from "./grouping";
 import { selectedNames } from "./selection";
 import { view } from "./view";
@@ -52,7 +52,8 @@ const chosenColors = computed(() => new Map(view.colors.value));
 
 export const groupColor = (group: string): string => paletteColor(groupRanks.value.get(group) ?? 0);
 
-export function runColor(run: string): string {
+export function runColor(name: string): string {
+  const run = listedAs(name);
   if (!hasGroups.value)
     return (
       chosenColors.value.get(run) ??

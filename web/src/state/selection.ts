@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Query } from "../api/client";
 import type { Run } from "../api/types";
-import { runs } from "./catalog";
+import { allRuns, listedAs, runs } from "./catalog";
 import { setView, view } from "./view";
 
 /** With more runs than this, the page starts with the most recent. */
@@ -63,14 +63,19 @@ export const selectedRuns = computed(() => {
   return matchingRuns.value.filter(({ run }) => exceptions.has(run) !== byDefault);
 });
 
-export const selectedNames = computed(() => new Set(names(selectedRuns.value)));
+function withRecords(listed: Run[]): string[] {
+  const wanted = new Set(names(listed));
+  return names(allRuns.value).filter((run) => wanted.has(listedAs(run)));
+}
 
-export const drawnNames = computed(() => names(mostRecent(selectedRuns.value, MOST_DRAWN)));
+export const selectedNames = computed(() => new Set(withRecords(selectedRuns.value)));
+
+export const drawnNames = computed(() => withRecords(mostRecent(selectedRuns.value, MOST_DRAWN)));
 
 /** Selects exactly the selected runs, in as few bytes as possible. */
 export const selectionQuery = computed((): Query => {
   const selected = selectedRuns.value;
-  return selected.length === runs.value.length ? {} : { run: names(selected) };
+  return selected.length === runs.value.length ? {} : { run: [...selectedNames.value] };
 });
 
 export function selectRuns(changed: string[], selected: boolean): void {
@@ -83,6 +88,6 @@ export function selectRuns(changed: string[], selected: boolean): void {
 /** Shows only these runs; or, if they alone are shown already, goes back to the default. */
 export function soloRuns(only: string[]): void {
   const isSolo =
-    selectedNames.value.size === only.length && only.every((run) => selectedNames.value.has(run));
+    selectedRuns.value.length === only.length && only.every((run) => selectedNames.value.has(run));
   setView(isSolo ? { show: "auto", exceptions: [] } : { show: "none", exceptions: only });
 }
