@@ -11,7 +11,8 @@ enum {
     MOST_THREADS = 4,
     SHORT_APPEND_BYTES = 256 << 10,
     IDLE_SECONDS = 600,
-    EAGER_QUEUE_LENGTH = 32,
+    EAGER_QUEUE_LENGTH = 128,
+    TINY_FILE_BYTES = 16 << 10,
     /* Files read before the sort may be old ones, so they must take little of the memory. */
     EAGER_SHARE = 64,
     LEAST_EAGER_MEMORY_BYTES = 1 << 30,
@@ -25,7 +26,7 @@ typedef struct {
     const folder *place;   /* NULL once the file has gone. */
     uint64_t last_listed;
     int64_t found_modified_ns;
-    bool is_link, marked, in_pool, in_first_load;
+    bool is_link, is_tiny, marked, in_pool, in_first_load;
 } followed;
 
 typedef struct {
@@ -45,7 +46,8 @@ struct follower {
     GHashTable *changed_folders; /* Where metadata may now be inherited differently. */
     GArray *changes;
     GThreadPool *pool;
-    GAsyncQueue *finished; /* A reference goes with each file, through the pool and back. */
+    GAsyncQueue *finished;    /* A reference goes with each file, through the pool and back. */
+    atomic_bool has_finished; /* And `wake` has been written to since they were last collected. */
     int wake;
     uint64_t listings;
     size_t first_load_left;
@@ -87,10 +89,12 @@ static void read_in_pool(void *item, void *context)
     follower *files = context;
     /* glibc extends a thread's heap with one system call for each page. This makes it one for each
      * file, which is a tenth of the time to load a sweep. */
-    g_free(g_malloc(HEAP_HEADROOM_BYTES));
+    if (!file->is_tiny)
+        g_free(g_malloc(HEAP_HEADROOM_BYTES));
     read_file(files, file, UINT64_MAX);
     g_async_queue_push(files->finished, file);
-    eventfd_write(files->wake, 1);
+    if (!atomic_exchange(&files->has_finished, true))
+        eventfd_write(files->wake, 1);
 }
 
 follower *follower_new(const ingest_options *options, int wake)
@@ -153,6 +157,26 @@ static void send_to_pool(follower *files, followed *file)
     g_thread_pool_push(files->pool, g_rc_box_acquire(file), NULL);
 }
 
+/* The pool need not idle until the walk has found every file to sort. */
+static void start_early(follower *files, const followed *found)
+{
+    GPtrArray *waiting = files->marked;
+    /* Waking a thread costs more than reading a tiny file, so those go in batches. */
+    if (files->memory.limit < LEAST_EAGER_MEMORY_BYTES ||
+        files->bytes_total > files->memory.limit / EAGER_SHARE ||
+        (found->is_tiny && waiting->len < EAGER_QUEUE_LENGTH) ||
+        g_thread_pool_unprocessed(files->pool) >= EAGER_QUEUE_LENGTH)
+        return;
+    for (size_t sent = 0; sent < EAGER_QUEUE_LENGTH && waiting->len; sent++) {
+        followed *file = waiting->pdata[waiting->len - 1];
+        if (file->in_pool)
+            break;
+        file->marked = false;
+        send_to_pool(files, file);
+        g_ptr_array_remove_index(waiting, waiting->len - 1);
+    }
+}
+
 static followed *follow(follower *files, const folder *place, const found_log *log)
 {
     char *run = name_from_path(log->run);
@@ -174,14 +198,11 @@ static followed *follow(follower *files, const folder *place, const found_log *l
     if (file->in_first_load && log->role <= ROLE_MARKER && stat(log->path, &status) == 0) {
         file->found_modified_ns = stamp_of(&status).modified_ns;
         files->bytes_total += (uint64_t)status.st_size;
+        file->is_tiny = status.st_size < TINY_FILE_BYTES;
     }
-    /* The pool need not idle until the walk has found every file to sort. */
-    if (g_thread_pool_unprocessed(files->pool) < EAGER_QUEUE_LENGTH &&
-        files->memory.limit >= LEAST_EAGER_MEMORY_BYTES &&
-        files->bytes_total < files->memory.limit / EAGER_SHARE)
-        send_to_pool(files, file);
-    else
-        mark(files, file);
+    mark(files, file);
+    if (file->in_first_load)
+        start_early(files, file);
     return file;
 }
 
@@ -325,6 +346,7 @@ static int newest_first(const void *a, const void *b)
 
 void follower_read(follower *files)
 {
+    files->has_finished = false;
     for (followed *file; (file = g_async_queue_try_pop(files->finished)); release(file))
         finish_read(files, file);
 

@@ -1,8 +1,6 @@
 /* Makes and frees the store's records. */
 #include "store/model.h"
 
-#include "store/name.h"
-
 static guint hash_key(const void *key)
 {
     return g_str_hash(((const series_key *)key)->tag) + ((const series_key *)key)->kind;
@@ -49,19 +47,6 @@ void store_free(store *unused)
     g_free(unused);
 }
 
-static guint place_of_run(const store *data, const char *name)
-{
-    guint low = 0, high = data->runs->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (name_compare(((run *)data->runs->pdata[middle])->name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 run *store_add_run(store *data, char *name)
 {
     run *added = g_new0(run, 1);
@@ -73,7 +58,8 @@ run *store_add_run(store *data, char *name)
     added->unsettled_series = g_ptr_array_new();
     added->arrival = data->status.loading ? 0 : data->status.version;
     g_hash_table_insert(data->run_by_name, added->name, added);
-    g_ptr_array_insert(data->runs, (gint)place_of_run(data, name), added);
+    g_ptr_array_add(data->runs, added);
+    data->new_runs++;
     data->status.listing_version = data->status.version;
     return added;
 }

@@ -52,7 +52,8 @@ struct store {
     pthread_rwlock_t lock;
     bool supersede;
     GHashTable *run_by_name;
-    GPtrArray *runs; /* By name. */
+    GPtrArray *runs; /* By name, */
+    guint new_runs;  /* but for so many at the end, during a commit. */
     GPtrArray *unsettled_runs;
     bool has_empty_runs;
     GPtrArray *path_findings;

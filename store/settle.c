@@ -111,6 +111,33 @@ static void settle_run(store *data, run *changed)
     changed->unsettled = changed->sources_moved = changed->series_moved = false;
 }
 
+static int by_name(const void *a, const void *b)
+{
+    return name_compare((*(run *const *)a)->name, (*(run *const *)b)->name);
+}
+
+/* Merges from the end, so that each earlier run is moved once. */
+static void place_new_runs(store *data)
+{
+    void **runs = data->runs->pdata;
+    size_t placed = data->runs->len - data->new_runs;
+    g_autofree void **added = g_memdup2(runs + placed, data->new_runs * sizeof *runs);
+    qsort(added, data->new_runs, sizeof *added, by_name);
+    for (; data->new_runs; data->new_runs--) {
+        size_t low = 0, high = placed;
+        while (low < high) {
+            size_t middle = (low + high) / 2;
+            if (by_name(&runs[middle], &added[data->new_runs - 1]) < 0)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        memmove(runs + low + data->new_runs, runs + low, (placed - low) * sizeof *runs);
+        runs[low + data->new_runs - 1] = added[data->new_runs - 1];
+        placed = low;
+    }
+}
+
 static void drop_empty_runs(store *data)
 {
     guint kept = 0;
@@ -133,6 +160,8 @@ void store_settle(store *data)
     for (size_t i = 0; i < data->unsettled_runs->len; i++)
         settle_run(data, data->unsettled_runs->pdata[i]);
     g_ptr_array_set_size(data->unsettled_runs, 0);
+    if (data->new_runs)
+        place_new_runs(data);
     if (data->has_empty_runs)
         drop_empty_runs(data);
 }

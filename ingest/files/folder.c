@@ -58,7 +58,7 @@ static int list(folder *target, watcher *watches, listing *listed)
     if (watch != target->watch || !identities_equal(stamp.identity, target->stamp.identity)) {
         if (watch != target->watch)
             watcher_remove(watches, target->watch, target);
-        target->is_local = watcher_sees_all_writes(fd);
+        target->is_local = watcher_sees_all_writes(watches, fd, status.st_dev);
         target->replaced = target->changed = true;
     }
     target->watch = watch;

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdalign.h>
 #include <unistd.h>
 
 static void clear_entry(void *entry)
@@ -104,27 +105,27 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const folder_entry *)a)->name, ((const folder_entry *)b)->name);
 }
 
+/* readdir would cost three more system calls for each folder. */
 int listing_read(int fd, const char *path, listing *out)
 {
-    DIR *folder = fdopendir(fd);
-    if (!folder) {
-        int error = errno;
-        close(fd);
-        return error;
-    }
+    alignas(struct dirent64) char buffer[32 << 10];
     listing made = listing_empty();
-    const struct dirent *found;
-    while (errno = 0, (found = readdir(folder))) {
-        folder_entry entry = {0};
-        made.names_seen++;
-        if (g_str_equal(found->d_name, ".") || g_str_equal(found->d_name, "..") ||
-            !classify(fd, path, found->d_name, found->d_type, &entry))
-            continue;
-        entry.name = g_strdup(found->d_name);
-        g_array_append_val(made.entries, entry);
+    ssize_t size;
+    while ((size = getdents64(fd, buffer, sizeof buffer)) > 0) {
+        const struct dirent64 *found;
+        for (const char *at = buffer; at < buffer + size; at += found->d_reclen) {
+            found = (const void *)at;
+            folder_entry entry = {0};
+            made.names_seen++;
+            if (g_str_equal(found->d_name, ".") || g_str_equal(found->d_name, "..") ||
+                !classify(fd, path, found->d_name, found->d_type, &entry))
+                continue;
+            entry.name = g_strdup(found->d_name);
+            g_array_append_val(made.entries, entry);
+        }
     }
-    int error = errno;
-    closedir(folder);
+    int error = size < 0 ? errno : 0;
+    close(fd);
     if (error) {
         g_array_unref(made.entries);
         return error;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum {
+    LONG_READ_BYTES = 1 << 20,
     IDENTIFYING_BYTES = 4096,
     WRITE_IN_FLIGHT_US = 20000,
 };
@@ -105,6 +106,9 @@ static int read_events(file_tail *tail, record_reader *reader, const tail_contex
     if (!restart)
         reader->position = tail->position;
 
+    /* This doubles the kernel's read-ahead. */
+    if (reader->file_size - reader->position.offset > LONG_READ_BYTES)
+        posix_fadvise(reader->fd, 0, 0, POSIX_FADV_SEQUENTIAL);
     probe_set probes = probes_open(reader, restart ? NULL : &tail->probes);
     bool is_live = !context->is_first_load && !tail->facts.is_starved;
     allowance allowed = {context->memory, is_live ? 100 : BUDGET_BACKLOG_PERCENT,

@@ -17,11 +17,12 @@ enum {
 struct watcher {
     int fd;
     GHashTable *owner_by_id;
+    dev_t local_device; /* The last that was found to be; most folders lie on the same. */
 };
 
 watcher *watcher_new(bool enabled)
 {
-    watcher *made = g_new(watcher, 1);
+    watcher *made = g_new0(watcher, 1);
     made->fd = enabled ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
     made->owner_by_id = g_hash_table_new(NULL, NULL);
     return made;
@@ -94,16 +95,18 @@ void watcher_drain(watcher *watches, watch_handler *handle, void *context)
     }
 }
 
-bool watcher_sees_all_writes(int fd)
+bool watcher_sees_all_writes(watcher *watches, int fd, dev_t device)
 {
     static const uint32_t LOCAL[] = {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC,       BTRFS_SUPER_MAGIC,
                                      TMPFS_MAGIC,      OVERLAYFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
                                      ZFS_MAGIC};
     struct statfs system;
+    if (device == watches->local_device)
+        return true;
     if (fstatfs(fd, &system) != 0)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(LOCAL); i++)
         if ((uint32_t)system.f_type == LOCAL[i])
-            return true;
-    return false;
+            watches->local_device = device;
+    return device == watches->local_device;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 typedef struct watcher watcher;
 
@@ -27,4 +28,4 @@ bool watcher_is_owner(const watcher *watches, int id, const void *owner);
 void watcher_drain(watcher *watches, watch_handler *handle, void *context);
 
 /* Whether every write to the file system behind `fd` passes through this kernel. */
-bool watcher_sees_all_writes(int fd);
+bool watcher_sees_all_writes(watcher *watches, int fd, dev_t device);

@@ -16,9 +16,15 @@ char *text_write_non_finite(char *at, double value, spelling style)
 void text_json_string(GString *out, const char *before, const char *text)
 {
     text_add(out, before);
-    char *at = text_reserve(out, strlen(text) * strlen("\\u0000") + 3);
+    size_t size = strlen(text);
+    unsigned char is_plain = 1; /* Without branches, so that the loop is vectorised. */
+    for (size_t i = 0; i < size; i++)
+        is_plain &= ((unsigned char)text[i] >= ' ') & (text[i] != '"') & (text[i] != '\\');
+    char *at = text_reserve(out, size * (is_plain ? 1 : strlen("\\u0000")) + 3);
     *at++ = '"';
-    for (const unsigned char *in = (const unsigned char *)text; *in; in++) {
+    if (is_plain)
+        at = mempcpy(at, text, size);
+    for (const unsigned char *in = (const unsigned char *)text; !is_plain && *in; in++) {
         if (*in < ' ') {
             at += g_snprintf(at, sizeof "\\u0000", "\\u%04x", *in);
             continue;

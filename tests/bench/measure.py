@@ -22,6 +22,7 @@ SHAPES = {
     "batched": (4, 500, 2000, "batched"),
     "restarts": (1, 20, 100_000, "restarts"),
     "tiny_files": (50_000, 1, 3, "simple"),
+    "fewer_tiny_files": (15_000, 1, 3, "simple"),
     "irregular": (4, 20, 100_000, "irregular"),
     "float64": (4, 20, 40_000, "float64"),
     "long_tags": (4, 200, 400, "long_tags"),

@@ -9,29 +9,29 @@ import urllib.parse
 from pathlib import Path
 
 from measure import (
-    SCALARS, SHAPES, logdir, median_of, milliseconds, our_load, report, report_limit,
+    SCALARS, logdir, median_of, milliseconds, our_load, report, report_limit,
     requests_per_second, run_measured, series_paths, their_load, time_page,
 )
 from servers import TBSERVE, tbserve, tensorboard, wait_until
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-UNTUNED = ("batched", "restarts", "tiny_files", "irregular", "float64", "long_tags", "histograms")
+UNTUNED = ("batched", "restarts", "tiny_files", "fewer_tiny_files",  "irregular", "float64", "long_tags", "histograms")
 # What TensorBoard gives on its defaults.
 EQUAL_SAMPLES = ("--samples_per_plugin", "scalars=1000,histograms=500")
 
 
-def shared_routes(name, tag):
-    one = f"run=run_0&tag={tag}"
+def shared_routes(name, tag, run="run_0"):
+    one = f"run={run}&tag={tag}"
     routes = {
         "runs": "/data/runs",
         "tags": f"{SCALARS}/tags",
         "timeseries/tags": "/data/plugin/timeseries/tags",
         "scalars": f"{SCALARS}/scalars?{one}",
-        "multirun": (f"{SCALARS}/scalars_multirun", f"tag={tag}&runs=run_0&runs=run_1"),
+        "multirun": (f"{SCALARS}/scalars_multirun", f"tag={tag}&runs={run}&runs=run_1"),
     }
     if name == "histograms":
-        routes["distributions"] = f"/data/plugin/distributions/distributions?run=run_0&tag=weights/{tag}"
+        routes["distributions"] = f"/data/plugin/distributions/distributions?run={run}&tag=weights/{tag}"
     return routes
 
 
@@ -62,10 +62,13 @@ def shapes():
             ours, own = time_all(server, shared_routes(name, tag)), time_all(server, own_routes(tag))
             page = time_page(server)
         with tensorboard(folder) as server:
-            time.sleep(2 * their_load(folder))
-            wait_until(lambda: len(server.json(f"{SCALARS}/tags")) == SHAPES[name][0], pause=1)
-            theirs = time_all(server, shared_routes(name, tag))
-        worst = max(ours, key=lambda route: ours[route] / theirs[route])
+            time.sleep(1 + 2 * their_load(folder))
+            # It skips float64 scalars, and the files beyond `ulimit -n`, since it keeps all open.
+            loaded = server.json(f"{SCALARS}/tags")
+            if len(loaded) < len(tags):
+                print(f"| Its runs that were loaded | {len(tags)} | {len(loaded)} | | |")
+            theirs = time_all(server, shared_routes(name, tag, next(iter(loaded))) if loaded else {"runs": "/data/runs"})
+        worst = max(theirs, key=lambda route: ours[route] / theirs[route])
         report(f"Its closest route, `{worst}`", ours[worst], theirs[worst], "ms", 1)
         report_limit("Its slowest own route, `%s`" % slowest(own)[0], slowest(own)[1], "ms", 1000)
         commands = {command: run_measured(TBSERVE, command, "--logdir", folder)[0] for command in ("doctor", "summary", "export")}

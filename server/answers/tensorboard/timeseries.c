@@ -18,7 +18,8 @@ static json_t *list_tags(const site *here, data_kind kind)
                 json_member(tags, key->tag, json_object), key->run,
                 json_pack("{si}", "maxSamplesPerStep", item_most_samples(here->data, listed)));
         else
-            json_array_append_new(json_member(tags, key->run, json_array), json_string(key->tag));
+            json_array_append_new(json_member(tags, key->run, json_array),
+                                  json_string_nocheck(key->tag));
         g_autoptr(GRefString) display_name = NULL;
         g_autoptr(GRefString) description = NULL;
         store_describe(here->data, listed, &display_name, &description);
