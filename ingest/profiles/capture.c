@@ -48,7 +48,7 @@ bool capture_role(const char *folder_path, const char *name, file_role *role)
 size_t capture_run_length(const char *folder_path)
 {
     static const char *const OUTPUT_FOLDERS[] = {"/ASCEND_PROFILER_OUTPUT",
-                                                 "/mindstudio_profiler_output"};
+                                                 "/mindstudio_profiler_output", PLUGIN_FOLDER};
     const char *plugin = g_strrstr(folder_path, PLUGIN_FOLDER "/");
     if (plugin)
         return (size_t)(plugin - folder_path);

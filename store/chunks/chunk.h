@@ -31,6 +31,13 @@ void chunk_decode(const chunk *source, column_set columns, point_block *block);
 chunk *chunk_ref(chunk *shared);
 void chunk_unref(chunk *shared);
 
+/* Chunks lie far apart in memory, so the processor cannot guess the next. */
+static inline void chunk_prefetch(const chunk *wanted)
+{
+    for (size_t offset = 64; offset < wanted->bytes; offset += 64)
+        __builtin_prefetch((const char *)wanted + offset);
+}
+
 static inline size_t chunk_count(const chunk *source)
 {
     return source->stats.values.count;

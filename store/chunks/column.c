@@ -60,15 +60,21 @@ void column_pack(const column_format *format, const void *words, size_t count, u
     }
 }
 
-void column_unpack(const column_format *format, const uint8_t *packed, size_t count, void *words)
+COLUMN_LOOP void column_unpack(const column_format *format, const uint8_t *packed, size_t count,
+                               void *words)
 {
     word *out = words;
     const uint64_t base = format->base;
     const unsigned width = format->width, shift = format->shift;
     uint64_t current = out[0] = format->first;
     if (width == 0) {
-        for (size_t i = 1; i < count; i++)
-            out[i] = current += base;
+        typedef uint64_t __attribute__((vector_size(32), aligned(8), may_alias)) four_words;
+        four_words next = current + base * (four_words){1, 2, 3, 4};
+        size_t i = 1;
+        for (; i + 4 <= count; i += 4, next += 4 * base)
+            *(four_words *)&out[i] = next;
+        for (; i < count; i++)
+            out[i] = current + i * base;
         return;
     }
     const uint64_t mask = UINT64_MAX >> (64 - width);

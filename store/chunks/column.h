@@ -12,7 +12,7 @@
 /* For loops over a column: also compiled for AVX2, which is chosen when the program starts.
  * That is before ThreadSanitizer is ready, and Clang 14 cannot link such functions. */
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
-#define COLUMN_LOOP __attribute__((target_clones("avx2", "default")))
+#define COLUMN_LOOP __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define COLUMN_LOOP
 #endif

@@ -32,8 +32,17 @@ static value_stats sort_out_non_finite(const double *values, size_t count)
 
 value_stats value_stats_of(const double *values, size_t count)
 {
+    /* Four at a time, so that no addition waits for the one before it. */
     double min = INFINITY, max = -INFINITY, sum = 0;
-    for (size_t i = 0; i < count; i++) {
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        double a = values[i], b = values[i + 1], c = values[i + 2], d = values[i + 3];
+        double lower = MIN(MIN(a, b), MIN(c, d)), higher = MAX(MAX(a, b), MAX(c, d));
+        min = MIN(min, lower);
+        max = MAX(max, higher);
+        sum += (a + b) + (c + d);
+    }
+    for (; i < count; i++) {
         min = MIN(min, values[i]);
         max = MAX(max, values[i]);
         sum += values[i];

@@ -50,7 +50,7 @@ void axis_place(const axis *along, const piece *part, uint64_t first, column_set
                  block);
     size_t count = block->count;
     if (along->kind == AXIS_STEP) {
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; x && i < count; i++)
             x[i] = (double)block->step[i];
     } else if (by_time) {
         for (size_t i = 0; i < count; i++)

@@ -22,7 +22,8 @@ axis axis_make(axis_kind kind, const view *placed, const view *x_points);
 void axis_clear(axis *unused);
 
 /* Decodes the piece's steps and values, and sets each point's x; NaN if it has none. `first` is
- * the index of the piece's first point in its view. `extra` names further columns to decode. */
+ * the index of the piece's first point in its view. `extra` names further columns to decode.
+ * On the step axis `x` may be NULL. */
 void axis_place(const axis *along, const piece *part, uint64_t first, column_set extra,
                 point_block *block, double *x);
 

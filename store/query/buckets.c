@@ -95,14 +95,21 @@ static void add_to_bucket(grid *cells, size_t index, double low, double high,
     target->wall_time = wall_time;
 }
 
-/* The end of the stretch of ascending x that shares the bucket of x[from]. */
-static size_t end_of_bucket(const grid *cells, size_t index, const double *x, size_t from,
-                            size_t count)
+/* `x` is NULL on the step axis: few are looked at, so converting all would be a waste. */
+static double x_at(const point_block *block, const double *x, size_t index)
 {
-    size_t low = from + 1, high = count;
+    return x ? x[index] : (double)block->step[index];
+}
+
+/* The end of the stretch of ascending x that shares the bucket of the point `from`. */
+static size_t end_of_bucket(const grid *cells, size_t index, const point_block *block,
+                            const double *x, size_t from)
+{
+    size_t low = from + 1, high = block->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (x[middle] <= cells->range.high && index_of(cells, x[middle]) == index)
+        double place = x_at(block, x, middle);
+        if (place <= cells->range.high && index_of(cells, place) == index)
             low = middle + 1;
         else
             high = middle;
@@ -123,13 +130,14 @@ static void add_block(grid *cells, const point_block *block, const double *x, bo
 {
     for (size_t from = 0, to; from < block->count; from = to) {
         to = from + 1;
-        if (!contains(cells->range, x[from]))
+        double low = x_at(block, x, from);
+        if (!contains(cells->range, low))
             continue;
-        size_t index = index_of(cells, x[from]);
+        size_t index = index_of(cells, low);
         if (ascending)
-            to = end_of_bucket(cells, index, x, from, block->count);
+            to = end_of_bucket(cells, index, block, x, from);
         value_stats values = value_stats_of(block->value + from, to - from);
-        add_to_bucket(cells, index, x[from], x[to - 1], &values, block->step[to - 1],
+        add_to_bucket(cells, index, low, x_at(block, x, to - 1), &values, block->step[to - 1],
                       with_times ? block->wall_time[to - 1] : 0);
     }
 }
@@ -154,10 +162,12 @@ GArray *buckets_fill(const view *seen, const axis *along, x_range range, size_t 
             add_to_bucket(&cells, index_of(&cells, low), low, high, &stats->values,
                           stats->last.step, stats->last.wall_time);
         } else if (!bounded || (high >= range.low && low <= range.high)) {
-            axis_place(along, part, first, with_times ? COLUMN_WALL_TIME : 0, &block, x);
-            bool ascending =
-                along->kind == AXIS_STEP ? stats->steps_ascend : ascends(x, block.count);
-            add_block(&cells, &block, x, ascending, with_times);
+            if (p + 1 < seen->pieces->len)
+                chunk_prefetch(view_piece(seen, p + 1)->chunk);
+            double *placed = along->kind == AXIS_STEP ? NULL : x;
+            axis_place(along, part, first, with_times ? COLUMN_WALL_TIME : 0, &block, placed);
+            add_block(&cells, &block, placed,
+                      placed ? ascends(x, block.count) : stats->steps_ascend, with_times);
         }
         first += piece_count(part);
     }

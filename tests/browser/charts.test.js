@@ -19,7 +19,12 @@ it("charts are grouped, searchable, collapsible, pinnable and expandable", async
     a: ["b/x10", "b/x2", "a/y", "<img src=x>"].flatMap((tag) => series(tag, [1, 2])),
   });
   await ui.expectTexts(".card h3", ["<img src=x>", "a/y", "b/x2", "b/x10"]);
-  await ui.page.waitForFunction(() => performance.getEntriesByName("first-chart").length === 1);
+  await eventually(async () =>
+    assert.equal(
+      await ui.page.evaluate(() => performance.getEntriesByName("first-chart").length),
+      1,
+    ),
+  );
   await ui.page.getByRole("button", { name: /^b/, expanded: true }).click();
   await ui.button("Pin", ui.card("a/y")).click();
   await ui.expectTexts(".card h3", ["a/y", "<img src=x>", "a/y"]);

@@ -108,7 +108,7 @@ Test(event_reader, agrees_with_protobuf_c)
     for (int round = 0; round < 5000; round++) {
         g_autoptr(GByteArray) bytes = random_event(random);
         Tb__Event *want = tb__event__unpack(NULL, bytes->len, bytes->data);
-        event_envelope got;
+        event_envelope got = {0};
         cr_assert(want && event_read((span){bytes->data, bytes->data + bytes->len}, &got));
         cr_assert(got.step == want->step && bits_of(got.wall_time) == bits_of(want->wall_time) &&
                   got.form == EVENT_SUMMARY);
