@@ -223,6 +223,17 @@ static char *acquire_if_set(char *text)
     return text ? g_ref_string_acquire(text) : NULL;
 }
 
+void store_prefetch_descriptions(store *data, const series *const *listed, size_t count)
+{
+    pthread_rwlock_rdlock(&data->lock);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(listed[i]->key.tag);
+        if (listed[i]->segments->len)
+            __builtin_prefetch(segment_at(listed[i], 0)->display_name);
+    }
+    pthread_rwlock_unlock(&data->lock);
+}
+
 void store_describe(store *data, const series *listed, char **display_name, char **description)
 {
     pthread_rwlock_rdlock(&data->lock);

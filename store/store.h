@@ -84,6 +84,9 @@ uint64_t store_version_of(store *data, const GPtrArray *listed, store_status bef
 /* Each is set to a new reference, or NULL. */
 void store_describe(store *data, const series *listed, char **display_name, char **description);
 
+/* A description lies five pointers deep. Asked for together, the cache misses of many overlap. */
+void store_prefetch_descriptions(store *data, const series *const *listed, size_t count);
+
 typedef struct {
     int64_t step_min, step_max;
     bool with_superseded;

@@ -6,6 +6,10 @@
 #include "server/answers/tensorboard/conventions.h"
 #include "server/answers/text.h"
 
+enum {
+    PREFETCHED_SERIES = 128
+};
+
 static void write_description(GString *out, store *data, const series *listed)
 {
     g_autoptr(GRefString) display_name = NULL;
@@ -24,6 +28,9 @@ static bool write_tag(series_stream *stream, GString *out)
 {
     const selection *chosen = &stream->chosen;
     size_t index = stream->index;
+    if (index % PREFETCHED_SERIES == 0)
+        store_prefetch_descriptions(chosen->data, (const series **)chosen->series->pdata + index,
+                                    MIN(PREFETCHED_SERIES, chosen->series->len - index));
     bool is_list = stream->key->kind == KIND_TEXT;
     bool opens_run = !index || selection_key(chosen, index - 1)->run != stream->key->run;
     if (opens_run)
