@@ -1,7 +1,7 @@
 /* The ingest thread's loop: wait, look, read, commit. */
 #include "ingest/ingest.h"
 
-#include "ingest/follower.h"
+#include "ingest/follow/follower.h"
 #include "store/commit.h"
 #include "store/findings/finding.h"
 
@@ -24,6 +24,8 @@ struct ingest {
     store *data;
     ingest_options options;
     watcher *watches;
+    change_set pending;
+    read_queue *reads;
     follower *files;
     tree *folders;
     int wake;
@@ -46,17 +48,17 @@ static void explain_filter(const ingest *loader, GPtrArray *findings)
 
 static void commit(ingest *loader, GPtrArray *findings)
 {
-    bool finishes_load = !loader->loaded && follower_has_loaded(loader->files);
-    if (!findings && !finishes_load && !follower_has_changes(loader->files))
+    bool finishes_load = !loader->loaded && read_queue_has_loaded(loader->reads);
+    if (!findings && !finishes_load && !loader->pending.changes->len)
         return;
     store_begin(loader->data);
-    bool freed_memory = follower_publish(loader->files, loader->data);
+    bool freed_memory = change_set_publish(&loader->pending, loader->data);
     if (findings)
         store_put_path_findings(loader->data, findings);
     if (finishes_load)
         store_finish_loading(loader->data);
     store_commit(loader->data);
-    follower_note_commit(loader->files, store_get_status(loader->data).bytes);
+    read_queue_note_commit(loader->reads, store_get_status(loader->data).bytes);
 
     loader->loaded |= finishes_load;
     if (freed_memory && loader->loaded && loader->next_trim == INT64_MAX)
@@ -88,7 +90,8 @@ static void rest(const ingest *loader, int64_t busy_us)
     if (loader->loaded)
         g_usleep((gulong)CLAMP(busy_us, REST_US, LONGEST_REST_US));
     int64_t until = g_get_monotonic_time() + MIN(8 * busy_us, LONGEST_REST_US);
-    while (!loader->loaded && follower_has_backlog(loader->files) && g_get_monotonic_time() < until)
+    while (!loader->loaded && read_queue_has_backlog(loader->reads) &&
+           g_get_monotonic_time() < until)
         g_usleep(LOADING_REST_US);
 }
 
@@ -113,7 +116,8 @@ static void *run(void *context)
         GPtrArray *findings = tree_refresh(loader->folders);
         if (findings)
             explain_filter(loader, findings);
-        follower_read(loader->files);
+        read_queue_run(loader->reads);
+        follower_check_inheritance(loader->files);
         commit(loader, findings);
         if (loader->loaded && loader->options.reload_interval == 0)
             break;
@@ -132,7 +136,9 @@ static ingest *ingest_new(store *data, const ingest_options *options)
     loader->options = *options;
     loader->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     loader->watches = watcher_new(follows && options->use_inotify);
-    loader->files = follower_new(&loader->options, loader->wake);
+    loader->pending = change_set_new();
+    loader->reads = read_queue_new(options, &loader->pending, loader->wake);
+    loader->files = follower_new(&loader->options, loader->reads, &loader->pending);
     loader->folders = tree_new(options->roots, loader->watches, follower_listener(loader->files));
     loader->next_poll =
         follows ? now + (int64_t)(options->reload_interval * G_USEC_PER_SEC) : INT64_MAX;
@@ -143,7 +149,9 @@ static ingest *ingest_new(store *data, const ingest_options *options)
 
 static void ingest_free(ingest *unused)
 {
+    read_queue_free(unused->reads);
     follower_free(unused->files);
+    change_set_clear(&unused->pending);
     tree_free(unused->folders);
     watcher_free(unused->watches);
     close(unused->wake);
@@ -161,13 +169,13 @@ ingest *ingest_start(store *data, const ingest_options *options)
 
 ingest_progress ingest_get_progress(ingest *loader)
 {
-    return follower_progress(loader->files);
+    return read_queue_progress(loader->reads);
 }
 
 void ingest_stop(ingest *loader)
 {
     loader->stopping = true;
-    follower_cancel(loader->files);
+    read_queue_cancel(loader->reads);
     eventfd_write(loader->wake, 1);
     pthread_join(loader->thread, NULL);
     ingest_free(loader);
