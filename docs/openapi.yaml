@@ -507,7 +507,7 @@ paths:
                   summary: *text
                   notes: *texts
                   parts: *parts
-                  ranks: { type: array, items: { type: object, patternProperties: *times, properties: { id: *text, device: *text_or_null, steps: *integer, straggler: *flag } } }
+                  ranks: { type: array, items: { type: object, patternProperties: *times, properties: { id: *text, rank: { type: [integer, "null"] }, device: *text_or_null, steps: *integer, straggler: *flag } } }
 
   /api/v1/profile/timeline:
     parameters: [*partial, *id, *device,

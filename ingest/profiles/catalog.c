@@ -71,11 +71,10 @@ static int by_id(const void *a, const void *b)
     return name_compare(((const capture *)a)->id, ((const capture *)b)->id);
 }
 
-/* Where and when a capture was made, and by whom. */
+/* Where a capture was made, and by whom. */
 typedef struct {
     capture *made;
     char *place, *worker;
-    double time;
 } origin;
 
 /* From the last long number in the name: a date, or a time since 1970 in any unit. */
@@ -108,14 +107,20 @@ static origin origin_of(capture *made)
     char *worker = rank_folder ? g_path_get_dirname(slash) : g_strdup(slash);
     if (has_ranks)
         *slash = '\0';
-    return (origin){made, place, worker, take_time(worker)};
+    made->named_time = take_time(worker);
+    return (origin){made, place, worker};
+}
+
+int capture_order_by_time(const capture *left, const capture *right)
+{
+    return (left->named_time > right->named_time) - (left->named_time < right->named_time);
 }
 
 static int by_place_then_time(const void *a, const void *b)
 {
     const origin *left = a, *right = b;
     int order = strcmp(left->place, right->place);
-    return order ? order : (left->time > right->time) - (left->time < right->time);
+    return order ? order : capture_order_by_time(left->made, right->made);
 }
 
 static void find_recordings(GArray *captures)
@@ -127,7 +132,8 @@ static void find_recordings(GArray *captures)
     g_autoptr(GHashTable) workers = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0, first = 0; i < captures->len; i++) {
         if (!g_str_equal(origins[i].place, origins[first].place) ||
-            origins[i].time - origins[first].time > LONGEST_RECORDING_SECONDS ||
+            origins[i].made->named_time - origins[first].made->named_time >
+                LONGEST_RECORDING_SECONDS ||
             g_hash_table_contains(workers, origins[i].worker)) {
             first = i;
             g_hash_table_remove_all(workers);

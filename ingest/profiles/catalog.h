@@ -10,13 +10,15 @@ typedef struct {
     GPtrArray *paths;
     uint64_t bytes;
     double modified;
+    double named_time; /* In its file's name, or 0. */
     bool is_empty;
-    size_t recording; /* Captures with the same one are ranks of each other. */
+    size_t recording; /* Captures with the same one may be ranks of each other. */
 } capture;
+
+int capture_order_by_time(const capture *left, const capture *right);
 
 /* An array of capture, by id. */
 GArray *catalog_list(store *data);
 
-/* The id of the newest capture that is not empty; NULL if there is none at all.
- */
+/* The id of the newest capture that is not empty; NULL if there is none at all. */
 const char *catalog_newest(const GArray *captures);

@@ -60,8 +60,19 @@ static void scan_event(json_scanner *in, chrome_event *event)
     }
 }
 
+static void scan_rank(json_scanner *in, profile *made)
+{
+    span name, value;
+    exact_time number;
+    for (bool first = scan_expect(in, '{'); scan_member(in, first, &name) && scan_value(in, &value);
+         first = false)
+        if (SPAN_IS(name, "rank") && exact_time_parse(value, '.', &number) && number.whole >= 0)
+            made->rank = number.whole;
+}
+
 /* Reads one event or one other value. After a problem, the state returned means nothing. */
-static trace_state advance(json_scanner *in, trace_state state, chrome_builder *builder)
+static trace_state advance(json_scanner *in, trace_state state, chrome_builder *builder,
+                           profile *made)
 {
     trace_state next = state;
     next.is_first = false;
@@ -76,6 +87,8 @@ static trace_state advance(json_scanner *in, trace_state state, chrome_builder *
             next.place = AT_END;
         else if (SPAN_IS(name, "traceEvents") && scan_expect(in, '['))
             next = (trace_state){IN_EVENTS, true, false, true};
+        else if (SPAN_IS(name, "distributedInfo") && scan_peek(in) == '{')
+            scan_rank(in, made);
         else
             scan_value(in, &name);
     } else if (scan_element(in, state.is_first, ']')) {
@@ -111,7 +124,7 @@ void chrome_read(reading *job)
         json_scanner in = {{start, start + window->len}};
         const uint8_t *done = start;
         while (state.place != AT_END) {
-            trace_state next = advance(&in, state, builder);
+            trace_state next = advance(&in, state, builder, job->made);
             if (in.problem)
                 break;
             state = next;

@@ -3,6 +3,7 @@
 #include "server/cli/commands.h"
 #include "server/cli/profile_report.h"
 #include "server/cli/query.h"
+#include "server/cli/roots.h"
 #include "server/cli/terminal.h"
 
 enum {
@@ -15,7 +16,7 @@ static const query_flag FLAGS[] = {
     {"model", "Which Ascend model (the one with most iterations)", "ID"},
     {"step_min", "Only from this step", "STEP"},
     {"step_max", "Only up to this step", "STEP"},
-    {"baseline", "Compare the operations with this capture's", "ID"},
+    {"baseline", "Compare the operations with this capture's", "ID|PATH"},
     {"type", "List the single operations of this type", "NAME"},
     {"limit", "How many steps and operations to list (15 in a table)", "N"},
     {"format", "csv and json are /api/v1/profile's (table)", "table|csv|json"},
@@ -54,6 +55,39 @@ static answer *make_report(request *asked, const GArray *captures)
     return reply;
 }
 
+/* The id of the newest capture in that file or folder; NULL if it has none. */
+static char *newest_in(store *data, const char *path)
+{
+    g_autoptr(GArray) captures = catalog_list(data);
+    for (guint i = captures->len; i--;) {
+        const char *file = g_array_index(captures, capture, i).paths->pdata[0];
+        if (!g_str_has_prefix(file, path) || !strchr("/", file[strlen(path)]))
+            g_array_remove_index(captures, i);
+    }
+    return g_strdup(catalog_newest(captures));
+}
+
+/* If --baseline is a path, turns it into an id, loading it too if it is outside the logdir. */
+static void resolve_baseline(query *made)
+{
+    const char *given = request_text(made->asked, "baseline", NULL);
+    if (!given || !g_file_test(given, G_FILE_TEST_EXISTS))
+        return;
+    g_autofree char *path = g_canonicalize_filename(given, NULL);
+    g_autofree char *id = newest_in(made->opened.site.data, path);
+    if (!id) {
+        roots_add(made->opened.roots, path, "baseline");
+        session_load(&made->opened);
+        id = newest_in(made->opened.site.data, path);
+    }
+    if (!id) {
+        request_fail(made->asked, 404, "--baseline: %s holds no profile", path);
+        return;
+    }
+    g_free(request_take(made->asked, "baseline"));
+    request_add(made->asked, "baseline", id, strlen(id));
+}
+
 int command_profile(char **arguments)
 {
     const query_command command = {
@@ -83,6 +117,7 @@ int command_profile(char **arguments)
     }
     if (!request_list(made.asked, "id"))
         request_add(made.asked, "id", newest, strlen(newest));
+    resolve_baseline(&made);
     answer *(*route)(request *) =
         request_list(made.asked, "type") ? api_profile_operations : api_profile;
     return query_write(&made, as_table ? make_report(made.asked, captures) : route(made.asked),

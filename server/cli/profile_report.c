@@ -112,8 +112,10 @@ void profile_report(GString *out, json_t *overview, json_t *ranks)
     write_ops(out, overview, false);
     if (json_array_size(json_object_get(ranks, "ranks")) > 1) {
         write_line(out, "\n", json_text_at(ranks, "summary"));
-        write_table(out, json_object_get(ranks, "ranks"),
-                    with_parts(json_pack("{ss ss}", "id", "Rank", "device", "Device"), overview));
+        write_table(
+            out, json_object_get(ranks, "ranks"),
+            with_parts(json_pack("{ss ss ss}", "rank", "Rank", "id", "Capture", "device", "Device"),
+                       overview));
     }
     JSON_EACH (note, json_object_get(ranks, "notes"))
         write_line(out, "Note: ", json_string_value(note));

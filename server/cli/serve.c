@@ -32,7 +32,7 @@ typedef struct {
     int commits, profiles, signals;
     gint64 started_at, woken_at, active_at;
     uint64_t activity;
-    bool loading, wake_is_owed;
+    bool loading, wake_is_owed, awaits_scalars;
 } supervisor;
 
 static void note_commit(void *context)
@@ -53,7 +53,7 @@ static void show_progress(ingest_progress progress)
         fprintf(stderr, CLEAR_LINE "Loading: %s of %s", read, total);
 }
 
-static void report_load(const supervisor *watch, store_status status, gint64 now)
+static void report_load(supervisor *watch, store_status status, gint64 now)
 {
     if (isatty(STDERR_FILENO))
         fprintf(stderr, CLEAR_LINE "Loaded %" PRIu64 " points from %" PRIu64 " %s in %.2f s.\n",
@@ -61,6 +61,14 @@ static void report_load(const supervisor *watch, store_status status, gint64 now
                 (double)(now - watch->started_at) / G_USEC_PER_SEC);
     g_autoptr(GPtrArray) findings = session_diagnose(watch->opened);
     terminal_print_findings(stderr, findings, status.points ? SEVERITY_ERROR : SEVERITY_WARNING);
+    watch->awaits_scalars = !status.points;
+}
+
+/* So that a complaint at start-up is not the terminal's last word once it no longer holds. */
+static void report_first_scalars(supervisor *watch)
+{
+    fputs("Scalars have arrived, and are being served.\n", stderr);
+    watch->awaits_scalars = false;
 }
 
 static gint64 next_wake(const supervisor *watch)
@@ -89,6 +97,8 @@ static void wake_if_due(supervisor *watch, bool is_urgent)
         report_load(watch, status, now);
     else if (status.loading)
         show_progress(progress);
+    else if (watch->awaits_scalars && status.points)
+        report_first_scalars(watch);
 }
 
 static void supervise(supervisor *watch)

@@ -1,10 +1,35 @@
 /* Turns what a reader has added into ordered, nested spans and a list of steps for each device. */
+#include "store/name.h"
 #include "store/profile/breakdown.h"
 
 #include <math.h>
 
 /* Writers round starts and durations apart, so a child may seem to outlast its parent. */
 #define SLACK_US 0.0015
+
+static void renumber(int *device, const int *sorted_index)
+{
+    if (*device != PROFILE_HOST)
+        *device = sorted_index[*device];
+}
+
+static void sort_devices(profile *made)
+{
+    size_t count = made->devices->len;
+    if (count < 2)
+        return;
+    g_autofree char **as_found = g_memdup2(made->devices->pdata, count * sizeof(char *));
+    g_autofree int *sorted_index = g_new(int, count);
+    name_sort(made->devices);
+    for (size_t i = 0; i < count; i++)
+        sorted_index[i] = profile_device(made, as_found[i]);
+    for (size_t i = 0; i < made->lanes->len; i++)
+        renumber(&profile_lane_at(made, i)->device, sorted_index);
+    for (size_t i = 0; i < made->steps->len; i++)
+        renumber(&step_at(made->steps, i)->device, sorted_index);
+    for (size_t i = 0; i < made->given->len; i++)
+        renumber(&g_array_index(made->given, given_figures, i).device, sorted_index);
+}
 
 static int by_start_then_longest(const void *a, const void *b)
 {
@@ -152,6 +177,7 @@ static void assign_steps_by_time(profile *made, const GArray *steps, int device)
 
 void profile_finish(profile *made)
 {
+    sort_devices(made);
     for (size_t l = 0; l < made->lanes->len; l++)
         nest(made, profile_lane_at(made, l));
     start_at_zero(made);

@@ -13,6 +13,7 @@ profile *profile_new(void)
 {
     profile *made = g_atomic_rc_box_new0(profile);
     *made = (profile){
+        .rank = PROFILE_NONE,
         .devices = g_ptr_array_new_with_free_func(g_free),
         .steps = g_array_new(false, false, sizeof(profile_step)),
         .types = g_array_new(false, false, sizeof(op_type)),
@@ -64,6 +65,7 @@ profile *profile_outline(const profile *whole)
     g_array_unref(outline->steps);
     outline->devices = g_ptr_array_ref(whole->devices);
     outline->steps = g_array_ref(whole->steps);
+    outline->rank = whole->rank;
     outline->has_steps = whole->has_steps;
     outline->has_host = whole->has_host;
     outline->has_operations = whole->has_operations;

@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#define PROFILE_NONE INT64_MIN /* For a model or a step's number. */
+#define PROFILE_NONE INT64_MIN /* For a rank, a model or a step's number. */
 
 enum {
     PROFILE_HOST = -1, /* In place of a device's index. */
@@ -87,7 +87,8 @@ typedef struct {
 
 typedef struct {
     /* These are all that an outline has. */
-    GPtrArray *devices; /* Names. Empty if only the host ran. */
+    int64_t rank;       /* As the capture states it. */
+    GPtrArray *devices; /* Names, in order. Empty if only the host ran. */
     GArray *steps;      /* For each device; or for device 0, if there is none. */
     bool has_steps;     /* Otherwise one step stands for the whole capture. */
     bool has_host;

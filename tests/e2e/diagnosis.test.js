@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import {
+  age,
   append,
   FILE,
   header,
@@ -32,11 +33,6 @@ const text = (string) => Buffer.from(string);
 const diagnose = (logdir) =>
   JSON.parse(runCommand("doctor", "--json", "--logdir", logdir).stdout).findings;
 const halfRecord = losses([1])[0].subarray(0, 20);
-
-function age(path, seconds) {
-  const then = new Date(Date.now() - 1000 * seconds);
-  fs.utimesSync(path, then, then);
-}
 
 /** Each case writes into a new logdir, and may return another path to examine. */
 const CASES = [
@@ -208,9 +204,13 @@ test("a thousand runs with one cause make one message, which clears by itself", 
   await server.expectFindings();
 });
 
-test("start-up prints errors", async (t) => {
-  const server = await serve(t, join(temporaryFolder(), "absent"));
+test("start-up prints errors, and says so when data comes after all", async (t) => {
+  const logdir = join(temporaryFolder(), "absent");
+  const server = await serve(t, logdir, { flags: ["--reload_interval", "0.1"] });
   await eventually(() => assert.match(server.stderr, /error \[logdir_missing\].*absent/));
+  assert.doesNotMatch(server.stderr, /arrived/);
+  writeRun(logdir, "a", losses([0]));
+  await eventually(() => assert.match(server.stderr, /Scalars have arrived/));
 });
 
 test("the manual has an entry for every code", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
-import { seeded, writeRun } from "../support/events.js";
+import { age, seeded, writeRun } from "../support/events.js";
 import {
   onGpu,
   onHost,
@@ -193,6 +193,70 @@ test("ranks show the straggler; later captures of a worker are not its ranks", a
     [90, true],
     [42, false],
   ]);
+});
+
+test("a job that is started again at once is not taken for more ranks", async (t) => {
+  const logdir = temporaryFolder();
+  const launches = [
+    [1, 90],
+    [0, 40],
+    [0, 95],
+    [1, 30],
+  ];
+  const ids = launches.map(([rank, compute], index) =>
+    basename(
+      writeTrace(
+        logdir,
+        ".",
+        trainingSteps({ compute, communication: 100 - compute }),
+        `h_${index}.17000000${index}0000`,
+        { distributedInfo: { backend: "nccl", rank } },
+      ),
+    ),
+  );
+  const server = await serve(t, logdir);
+  for (const [index, id] of ids.entries()) {
+    const { ranks, summary } = await server.json("profile/ranks", { id });
+    assert.deepEqual(
+      pick(ranks, "rank", "compute_us"),
+      index < 2
+        ? [
+            [0, 40],
+            [1, 90],
+          ]
+        : [
+            [0, 95],
+            [1, 30],
+          ],
+    );
+    assert.match(summary, index < 2 ? /is rank 1, h_0/ : /is rank 0, h_2/);
+  }
+});
+
+test("devices are in order of name, whichever worked first", async (t) => {
+  const server = await serveTraces(t, {
+    a: [10, 2, 0].map((pid) => ({ ...onGpu("k", 1.7e15, 1 + pid), pid })),
+  });
+  const { devices } = await server.profile("a");
+  assert.deepEqual(devices, ["GPU:0", "GPU:2", "GPU:10"]);
+  const totalOn = async (device) => (await server.profile("a", { device })).ops[0].total_us;
+  assert.deepEqual(await Promise.all(devices.map(totalOn)), [1, 3, 11]);
+});
+
+test("the command takes a file or a folder as the baseline, in the logdir or not", () => {
+  const logdir = temporaryFolder();
+  const old = writeTrace(logdir, "old", trainingSteps({ compute: 20 }));
+  age(old, 60);
+  const newer = writeTrace(logdir, "older_name", trainingSteps({ compute: 50 }));
+  const compare = (target, baseline) =>
+    runCommand("profile", target, "--baseline", baseline, "--format", "json");
+  for (const target of [logdir, newer, dirname(newer)])
+    for (const baseline of [old, dirname(old)])
+      assert.deepEqual(
+        pick(JSON.parse(compare(target, baseline).stdout).ops, "name", "change_us"),
+        [["gemm", 30]],
+      );
+  assert.match(compare(logdir, temporaryFolder()).stderr, /--baseline: .* holds no profile/);
 });
 
 test("two captures are compared by operation, for each step", async (t) => {

@@ -1,5 +1,5 @@
 /** Writes event files, sharing no code with the reader. */
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const FILE = "events.out.tfevents.1.host";
@@ -118,3 +118,8 @@ export const gif = (width) =>
     `474946383961${Buffer.of(width).toString("hex")}000100800000ff00000000002c00000000010001000002024401003b`,
     "hex",
   );
+
+export function age(path, seconds) {
+  const then = new Date(Date.now() - 1000 * seconds);
+  utimesSync(path, then, then);
+}

@@ -3,8 +3,8 @@ import { write } from "./events.js";
 
 export const writeText = (folder, name, text) => write(folder, name, Buffer.from(text));
 
-export const writeTrace = (folder, run, traceEvents, name = "host_1") =>
-  writeText(folder, `${run}/${name}.pt.trace.json`, JSON.stringify({ traceEvents }));
+export const writeTrace = (folder, run, traceEvents, name = "host_1", header = {}) =>
+  writeText(folder, `${run}/${name}.pt.trace.json`, JSON.stringify({ ...header, traceEvents }));
 
 export const onHost = (cat, name, ts, dur, args) => ({
   ph: "X",

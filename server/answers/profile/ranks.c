@@ -1,18 +1,63 @@
 /* /api/v1/profile/ranks: the mean step of each device of each capture of one recording. */
 #include "server/answers/profile/answers.h"
+#include "store/name.h"
 #include "store/profile/verdict.h"
 
-static void add_devices(json_t *ranks, GArray *means, const capture *rank, const profile *outline,
-                        const profile_scope *like)
+typedef struct {
+    const capture *file;
+    profile *outline;
+} worker;
+
+static void clear_worker(void *unused)
 {
+    profile_unref(((worker *)unused)->outline);
+}
+
+static int by_time(const void *a, const void *b)
+{
+    return capture_order_by_time(((const worker *)a)->file, ((const worker *)b)->file);
+}
+
+static int by_rank_then_id(const void *a, const void *b)
+{
+    const worker *left = a, *right = b;
+    if (left->outline->rank != right->outline->rank)
+        return left->outline->rank < right->outline->rank ? -1 : 1;
+    return name_compare(left->file->id, right->file->id);
+}
+
+/* A job that is started again has new worker names, but repeats its rank numbers. */
+static void keep_launch_of(GArray *workers, const capture *chosen)
+{
+    g_array_sort(workers, by_time);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_int64_hash, g_int64_equal);
+    guint first = 0, end = 0;
+    for (bool has_chosen = false; end < workers->len; end++) {
+        const worker *next = &g_array_index(workers, worker, end);
+        if (g_hash_table_contains(numbers, &next->outline->rank)) {
+            if (has_chosen)
+                break;
+            first = end;
+            g_hash_table_remove_all(numbers);
+        }
+        if (next->outline->rank != PROFILE_NONE)
+            g_hash_table_add(numbers, &next->outline->rank);
+        has_chosen |= next->file == chosen;
+    }
+    g_array_remove_range(g_array_set_size(workers, end), 0, first);
+}
+
+static void add_devices(json_t *ranks, GArray *means, const worker *rank, const profile_scope *like)
+{
+    const profile *outline = rank->outline;
     for (size_t device = 0; device < MAX(outline->devices->len, 1); device++) {
         scope_choice choice = like->choice;
         choice.device = (int)device;
         g_auto(profile_scope) scope = scope_make(outline, choice);
         const char *name = outline->devices->len ? outline->devices->pdata[device] : NULL;
-        json_t *row =
-            json_pack("{ss so sI}", "id", rank->id, "device", name ? json_name(name) : json_null(),
-                      "steps", (json_int_t)scope.kept);
+        json_t *row = json_pack(
+            "{ss so so sI}", "id", rank->file->id, "rank", json_serial(outline->rank), "device",
+            name ? json_name(name) : json_null(), "steps", (json_int_t)scope.kept);
         json_object_update_new(row, subject_step_json(like->held, &scope.mean));
         json_array_append_new(ranks, row);
         g_array_append_val(means, scope.mean);
@@ -39,9 +84,14 @@ static json_t *conclude(json_t *ranks, const GArray *means)
     g_autofree char *own = verdict_duration(verdict_own_time(slow));
     g_autofree char *whole = verdict_duration(slow->duration);
     const json_t *row = json_array_get(ranks, (size_t)straggler);
-    return json_sprintf("The straggler is %s%s%s. It spends %s of its %s outside communication, "
+    const json_t *number = json_object_get(row, "rank");
+    g_autofree char *rank =
+        json_is_integer(number)
+            ? g_strdup_printf("rank %" JSON_INTEGER_FORMAT ", ", json_integer_value(number))
+            : g_strdup("");
+    return json_sprintf("The straggler is %s%s%s%s. It spends %s of its %s outside communication, "
                         "more than any other.",
-                        json_text_at(row, "id"), *json_text_at(row, "device") ? ", " : "",
+                        rank, json_text_at(row, "id"), *json_text_at(row, "device") ? ", " : "",
                         json_text_at(row, "device"), own, whole);
 }
 
@@ -52,6 +102,8 @@ answer *api_profile_ranks(request *asked)
         return subject_refusal(asked, &subject);
     json_auto_t *ranks = json_array(), *notes = json_array();
     g_autoptr(GArray) means = g_array_new(false, false, sizeof(profile_step));
+    g_autoptr(GArray) workers = g_array_new(false, false, sizeof(worker));
+    g_array_set_clear_func(workers, clear_worker);
     uint64_t bytes_read = 0, bytes_total = 0;
     bool is_pending = false;
     for (size_t i = 0; i < subject.captures->len; i++) {
@@ -59,18 +111,22 @@ answer *api_profile_ranks(request *asked)
         if (rank->recording != subject.chosen->recording)
             continue;
         cache_answer found = profile_cache_get(asked->site->profiles, rank, true);
-        g_autoptr(profile) outline = found.ready;
         g_autofree char *error = found.error;
         bytes_read += found.bytes_read;
         bytes_total += rank->bytes;
-        is_pending |= !outline && !error;
-        if (outline)
-            add_devices(ranks, means, rank, outline, &subject.scope);
+        is_pending |= !found.ready && !error;
+        if (found.ready)
+            g_array_append_vals(workers, &(worker){rank, found.ready}, 1);
         if (error)
             json_array_append_new(notes, json_name(error));
     }
     if (is_pending)
         return subject_not_ready(asked, bytes_read, bytes_total);
+
+    keep_launch_of(workers, subject.chosen);
+    g_array_sort(workers, by_rank_then_id);
+    for (size_t i = 0; i < workers->len; i++)
+        add_devices(ranks, means, &g_array_index(workers, worker, i), &subject.scope);
     return subject_answer(asked,
                           json_pack("{so sO so sO}", "summary", conclude(ranks, means), "notes",
                                     notes, "parts", subject_parts_json(subject.held), "ranks",

@@ -127,7 +127,11 @@ export function RankBars({ query, shown }: { query: Query; shown: Overview }) {
           onClick={() => setView({ profile: rank.id, device: rank.device ?? "" })}
         >
           <span class="name">
-            <bdi>{[rank.id, rank.device ?? []].flat().join(" · ")}</bdi>
+            <bdi>
+              {[rank.id, rank.device ?? [], rank.rank === null ? [] : `rank ${rank.rank}`]
+                .flat()
+                .join(" · ")}
+            </bdi>
           </span>
           <Stack times={rank} parts={data.parts} longest={longest} />
           <span>{formatMicroseconds(rank.duration_us)}</span>

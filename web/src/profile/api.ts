@@ -57,7 +57,7 @@ export interface Ranks {
   summary: string;
   notes: string[];
   parts: Part[];
-  ranks: ({ id: string; device: string | null; straggler: boolean } & Times)[];
+  ranks: ({ id: string; rank: number | null; device: string | null; straggler: boolean } & Times)[];
 }
 
 /** Start, duration, depth, type, and how many spans it stands for. */
