@@ -8,6 +8,8 @@
 enum {
     /* The program, and its threads' buffers. */
     BUDGET_BASE_BYTES = 16 << 20,
+    /* Beyond this the first load reads one file at a time, so that the newest get the memory. */
+    BUDGET_PARALLEL_PERCENT = 45,
     /* Backlogs stop early, so that the runs being written can go on growing. */
     BUDGET_BACKLOG_PERCENT = 90,
     /* They resume only when that is worth a read. */
@@ -24,7 +26,9 @@ typedef struct {
 typedef struct {
     memory_budget *budget;
     unsigned percent;
-    uint64_t credit; /* What is held for the file, and will go when this read replaces it. */
+    /* What is held for the file, and will go when this read replaces it. The read takes that much
+     * uncharged, or the other reads would find the file counted twice. */
+    uint64_t credit;
 } allowance;
 
 static inline bool allowance_has_room(allowance allowed)

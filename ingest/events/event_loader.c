@@ -40,6 +40,7 @@ typedef struct {
     allowance allowed;
     bool has_room, has_torn_record;
     size_t staged_capacity;
+    uint64_t taken;
     size_t uncharged; /* Bytes taken since the budget was last told. */
     staging *previous;
     /* TensorFlow 2 repeats the same metadata with every value, so the last is kept decoded. */
@@ -50,8 +51,11 @@ typedef struct {
 
 static void charge(loader *load)
 {
-    load->allowed.budget->reading += load->uncharged;
-    load->update->charged += load->uncharged;
+    uint64_t on_credit = MIN(load->uncharged, load->allowed.credit);
+    load->allowed.credit -= on_credit;
+    load->allowed.budget->reading += load->uncharged - on_credit;
+    load->update->charged += load->uncharged - on_credit;
+    load->taken += load->uncharged;
     load->uncharged = 0;
     load->has_room = allowance_has_room(load->allowed);
 }
@@ -279,7 +283,8 @@ static bool load_event(loader *load, span payload, uint64_t offset)
     return true;
 }
 
-void event_load(record_reader *reader, tag_table *tags, allowance allowed, source_update *update)
+uint64_t event_load(record_reader *reader, tag_table *tags, allowance allowed,
+                    source_update *update)
 {
     g_autoptr(GPtrArray) stagings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GByteArray) metadata_bytes = g_byte_array_new();
@@ -291,7 +296,6 @@ void event_load(record_reader *reader, tag_table *tags, allowance allowed, sourc
                    .metadata_bytes = metadata_bytes};
 
     /* The first record is always read, so that the file has its start. */
-
     for (span payload;
          (load.has_room || !update->facts.records) && record_reader_next(reader, &payload);) {
         uint64_t size = span_size(payload) + RECORD_FRAME_BYTES;
@@ -319,4 +323,5 @@ void event_load(record_reader *reader, tag_table *tags, allowance allowed, sourc
     charge(&load);
     if (load.metadata)
         tb__metadata__free_unpacked(load.metadata, NULL);
+    return load.taken;
 }

@@ -6,5 +6,7 @@
 #include "ingest/events/tag_table.h"
 
 /* Reads all the records that are ready into update->segments. Also advances the update's restart,
- * and `records` and `start` among its facts. It stops, starved, once its allowance is used. */
-void event_load(record_reader *reader, tag_table *tags, allowance allowed, source_update *update);
+ * and `records` and `start` among its facts. It stops, starved, once its allowance is used.
+ * Returns the bytes that it took, on credit or not. */
+uint64_t event_load(record_reader *reader, tag_table *tags, allowance allowed,
+                    source_update *update);

@@ -23,6 +23,9 @@ struct read_queue {
     uint64_t collected_charges; /* Of the reads that have finished since the last commit. */
     GPtrArray *marked;
     GThreadPool *pool;
+    GQueue line; /* The first load's files in the pool, in the order sent. */
+    GMutex line_lock;
+    GCond line_moved;
     GAsyncQueue *finished;    /* A reference goes with each file, through the pool and back. */
     atomic_bool has_finished; /* And `wake` has been written to since they were last collected. */
     int wake;
@@ -37,12 +40,31 @@ static bool read_file(read_queue *reads, followed *file, uint64_t budget)
     return context->cancelled || tail_read(&file->tail, context, budget, &file->update);
 }
 
+static void await_turn(read_queue *reads, const followed *file)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&reads->line_lock);
+    while (g_queue_peek_head(&reads->line) != file &&
+           !allowance_has_room((allowance){&reads->memory, BUDGET_PARALLEL_PERCENT}))
+        g_cond_wait(&reads->line_moved, &reads->line_lock);
+}
+
+static void leave_line(read_queue *reads, followed *file)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&reads->line_lock);
+    g_queue_remove(&reads->line, file);
+    g_cond_broadcast(&reads->line_moved);
+}
+
 static void read_in_pool(void *item, void *context)
 {
     followed *file = item;
     read_queue *reads = context;
     heap_expect(file->is_tiny ? HEAP_FOR_TINY_FILE : HEAP_STEP);
+    if (file->in_first_load)
+        await_turn(reads, file);
     read_file(reads, file, UINT64_MAX);
+    if (file->in_first_load)
+        leave_line(reads, file);
     g_async_queue_push(reads->finished, file);
     if (!atomic_exchange(&reads->has_finished, true))
         eventfd_write(reads->wake, 1);
@@ -59,6 +81,8 @@ read_queue *read_queue_new(const ingest_options *options, change_set *results, i
     reads->marked = followed_array();
     reads->finished = g_async_queue_new_full(followed_release);
     reads->wake = wake;
+    g_mutex_init(&reads->line_lock);
+    g_cond_init(&reads->line_moved);
     reads->pool = g_thread_pool_new(read_in_pool, reads, machine_threads(MOST_THREADS), true, NULL);
     return reads;
 }
@@ -74,6 +98,8 @@ void read_queue_free(read_queue *unused)
     g_thread_pool_free(unused->pool, false, true);
     g_async_queue_unref(unused->finished);
     g_ptr_array_unref(unused->marked);
+    g_mutex_clear(&unused->line_lock);
+    g_cond_clear(&unused->line_moved);
     g_free(unused);
 }
 
@@ -100,6 +126,10 @@ void read_queue_redo(read_queue *reads, followed *file)
 static void send_to_pool(read_queue *reads, followed *file)
 {
     file->in_pool = true;
+    if (file->in_first_load) {
+        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&reads->line_lock);
+        g_queue_push_tail(&reads->line, file);
+    }
     g_thread_pool_push(reads->pool, followed_acquire(file), NULL);
 }
 
@@ -192,8 +222,9 @@ void read_queue_note_listing(read_queue *reads)
 
 void read_queue_note_commit(read_queue *reads, uint64_t bytes_held)
 {
-    reads->memory.held = bytes_held;
+    /* In this order, so that no read finds the same bytes in both and stops. */
     reads->memory.reading -= reads->collected_charges;
+    reads->memory.held = bytes_held;
     reads->collected_charges = 0;
 }
 

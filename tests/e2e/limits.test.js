@@ -1,13 +1,15 @@
 /** Each limit of docs/limits.md, under a cap on the server's memory and CPU time. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { renameSync, rmSync, utimesSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import {
+  age,
   append,
   event,
+  FILE,
   header,
   losses,
   message,
@@ -23,6 +25,7 @@ import {
   runCommand,
   serve,
   temporaryFolder,
+  withFaults,
 } from "../support/server.js";
 
 function serveCapped(t, logdir, { flags = [], descriptors = 1024 } = {}) {
@@ -55,11 +58,8 @@ test("tags beyond the count or the length are skipped and named, and the rest is
 test("--max_memory loads the newest runs, says what is incomplete, and resumes", async (t) => {
   const logdir = temporaryFolder();
   const records = manyTags(10_000);
-  const paths = range(0, 19).map((age) => {
-    const path = writeRun(logdir, `age${age}`, records);
-    utimesSync(path, 1e9 - age, 1e9 - age);
-    return path;
-  });
+  const paths = range(0, 19).map((run) => writeRun(logdir, `age${run}`, records));
+  for (const [run, path] of paths.entries()) age(path, 100 + run);
   const flags = ["--max_memory", "80M", "--reload_interval", "0.2"];
   const server = await serveCapped(t, logdir, { flags });
   const [{ severity, runs }] = await server.expectFindings("limit_reached");
@@ -86,7 +86,7 @@ test("--max_memory loads the newest runs, says what is incomplete, and resumes",
   assert.equal(exported.status, 1);
   assert.match(exported.stderr, /incomplete/);
 
-  for (const age of range(0, 17)) rmSync(join(logdir, `age${age}`), { recursive: true });
+  for (const run of range(0, 17)) rmSync(join(logdir, `age${run}`), { recursive: true });
   await server.expectFindings();
   assert.equal((await server.json("status")).series, 20_000);
 });
@@ -94,22 +94,45 @@ test("--max_memory loads the newest runs, says what is incomplete, and resumes",
 test("at the limit, the newest runs stay whole when synced, and a new run still gets in", async (t) => {
   const logdir = temporaryFolder();
   const records = manyTags(1000);
-  const paths = range(10, 39).map((run) => {
-    const path = writeRun(logdir, `r${run}`, records);
-    utimesSync(path, 1e9 + run, 1e9 + run);
-    return path;
-  });
+  for (const run of range(10, 39)) age(writeRun(logdir, `r${run}`, records), 100 - run);
   const server = await serveCapped(t, logdir, { flags: ["--max_memory", "32M"] });
   const points = async (run) => (await server.json("runs", { run, partial: 1 })).runs[0]?.points;
   await server.json("runs");
   assert.deepEqual([await points("r10"), await points("r39")], [0, 1000]);
-  renameSync(write(logdir, "r39/.draft", header(), records, losses([0])), paths.at(-1));
+  // Several at once, so that each is read while the others are held twice.
+  const synced = range(32, 39).map((run) => `r${run}`);
+  const drafts = synced.map((run) =>
+    write(logdir, `${run}/.draft`, header(), records, losses([0])),
+  );
+  for (const draft of drafts) renameSync(draft, join(dirname(draft), FILE));
   writeRun(logdir, "new", losses([0, 1]));
   await eventually(async () =>
-    assert.deepEqual([await points("r39"), await points("new")], [1001, 2]),
+    assert.deepEqual(await Promise.all([...synced, "new"].map(points)), [
+      ...synced.map(() => 1001),
+      2,
+    ]),
   );
   assert.equal((await server.fetch("/metrics")).headers.get("x-incomplete"), "max_memory");
 });
+
+test(
+  "older runs do not take the memory while the newest is still being read",
+  NEEDS_PLAIN_BUILD,
+  async (t) => {
+    const logdir = temporaryFolder();
+    const records = manyTags(1000);
+    for (const run of range(1, 20)) age(writeRun(logdir, `r${run}`, records), 100 + run);
+    write(logdir, `newest/${FILE}.slow`, header(), records);
+    const faults = temporaryFolder();
+    writeFileSync(join(faults, "slow"), "300");
+    const server = await serve(t, logdir, {
+      flags: ["--max_memory", "32M"],
+      env: withFaults(faults),
+    });
+    const [{ runs }] = await server.expectFindings("limit_reached");
+    assert.ok(runs.includes("r20") && !runs.includes("newest"), String(runs));
+  },
+);
 
 test("one event with a great many tags stops at the limit too", async (t) => {
   const logdir = temporaryFolder();
