@@ -35,12 +35,13 @@ static void mark_growth(store *data, series *growing)
 }
 
 /* `sign` is 1 to add the segment to the totals, -1 to take it out. */
-static void account(store *data, series *owner, const segment *part, int sign)
+static void account(store *data, series *owner, source *file, const segment *part, int sign)
 {
     uint64_t points = (uint64_t)sign * segment_count(part);
     owner->count += points;
-    data->status.bytes +=
-        (uint64_t)sign * (part->bytes + SEGMENT_BYTES + 2 * strlen(owner->key.tag));
+    uint64_t bytes = (uint64_t)sign * (part->bytes + SEGMENT_BYTES + 2 * strlen(owner->key.tag));
+    file->bytes += bytes;
+    data->status.bytes += bytes;
     if (owner->key.kind == KIND_SCALARS)
         data->status.points += points;
 }
@@ -59,7 +60,7 @@ static void drop_segments(store *data, source *file)
     for (size_t i = 0; i < file->series->len; i++) {
         series *owner = file->series->pdata[i];
         guint index = index_of_segment(owner, file);
-        account(data, owner, segment_at(owner, index), -1);
+        account(data, owner, file, segment_at(owner, index), -1);
         g_ptr_array_remove_index(owner->segments, index);
         mark_rewritten(data, owner);
         unsettle_series(owner);
@@ -107,7 +108,7 @@ static void put_segment(store *data, run *owner, source *file, tagged_segment *t
     if (part) {
         if (part != segment_at(target, target->segments->len - 1))
             mark_rewritten(data, target);
-        account(data, target, part, -1);
+        account(data, target, file, part, -1);
         segment_absorb(part, added);
     } else {
         part = added;
@@ -115,7 +116,7 @@ static void put_segment(store *data, run *owner, source *file, tagged_segment *t
         g_ptr_array_add(target->segments, part);
         g_ptr_array_add(file->series, target);
     }
-    account(data, target, part, 1);
+    account(data, target, file, part, 1);
     bool is_ruled = data->supersede && kind_is_supersedable(tagged->kind);
     part->superseded = is_ruled ? SUPERSEDED_UNKNOWN : 0;
     unsettle_series(target);
@@ -131,7 +132,7 @@ static void account_source(store *data, const source *file, int sign)
         data->status.listing_version = data->status.version;
 }
 
-void store_put_source(store *data, char *run_name, char *path, source_update *update)
+uint64_t store_put_source(store *data, char *run_name, char *path, source_update *update)
 {
     run *owner = g_hash_table_lookup(data->run_by_name, run_name);
     if (!owner)
@@ -157,6 +158,7 @@ void store_put_source(store *data, char *run_name, char *path, source_update *up
         put_segment(data, owner, file, &g_array_index(update->segments, tagged_segment, i), is_new);
     unsettle_run(data, owner);
     source_update_free(update);
+    return file->bytes;
 }
 
 void store_drop_source(store *data, const char *run_name, const char *path)

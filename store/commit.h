@@ -10,8 +10,8 @@ void store_commit(store *data);
 
 /* The rest go between those two. A run exists while it has a source. */
 
-/* Frees the update. */
-void store_put_source(store *data, char *run_name, char *path, source_update *update);
+/* Frees the update. Returns the bytes that the file's points now take. */
+uint64_t store_put_source(store *data, char *run_name, char *path, source_update *update);
 void store_drop_source(store *data, const char *run_name, const char *path);
 
 /* Replaces the findings about folders and links. Takes the array. */

@@ -12,6 +12,7 @@ struct source {
     char *real_path;
     source_facts facts;
     GPtrArray *series; /* Those with a segment from this file. */
+    uint64_t bytes;    /* That those segments take. */
     bool restarted;
     int64_t restart_step;
 

@@ -8,8 +8,10 @@
 enum {
     /* The program, and its threads' buffers. */
     BUDGET_BASE_BYTES = 16 << 20,
-    /* Beyond this the first load reads one file at a time, so that the newest get the memory. */
-    BUDGET_PARALLEL_PERCENT = 45,
+    /* Up to here any number of reads may run at once. Beyond it the first load reads one file at
+     * a time, so that the newest get the memory, and files are rewritten a few at a time. */
+    BUDGET_AMPLE_PERCENT = 33,
+    BUDGET_REWRITES_PERCENT = 2,
     /* Backlogs stop early, so that the runs being written can go on growing. */
     BUDGET_BACKLOG_PERCENT = 90,
     /* They resume only when that is worth a read. */
@@ -34,6 +36,8 @@ typedef struct {
 static inline bool allowance_has_room(allowance allowed)
 {
     const memory_budget *budget = allowed.budget;
-    return budget->held + budget->reading <
+    /* A commit lowers `reading` before it raises `held`, so this order counts nothing twice. */
+    uint64_t held = budget->held;
+    return held + budget->reading <
            (budget->limit - BUDGET_BASE_BYTES) / 100 * allowed.percent + allowed.credit;
 }

@@ -111,14 +111,15 @@ static int read_events(file_tail *tail, record_reader *reader, const tail_contex
         posix_fadvise(reader->fd, 0, 0, POSIX_FADV_SEQUENTIAL);
     probe_set probes = probes_open(reader, restart ? NULL : &tail->probes);
     bool is_live = !context->is_first_load && !tail->facts.is_starved;
-    allowance allowed = {context->memory, is_live ? 100 : BUDGET_BACKLOG_PERCENT,
+    allowance allowed = {context->memory, is_live ? 100 : context->backlog_percent,
                          restart ? tail->bytes_held : 0};
     uint64_t taken = event_load(reader, tags, allowed, update);
     probes_close(&probes, reader);
     note_position(&update->facts, reader);
 
     bool is_starved = update->facts.is_starved;
-    if (restart && (reader->error ? tail->facts.records : is_starved && taken < tail->bytes_held)) {
+    if (restart && (reader->error ? tail->facts.records
+                                  : is_starved && update->facts.records < tail->facts.records)) {
         tag_table_free(tags);
         probes_clear(&probes);
         g_array_set_size(update->segments, 0);
@@ -130,8 +131,7 @@ static int read_events(file_tail *tail, record_reader *reader, const tail_contex
     }
     if (restart)
         tag_table_free(tail->tags);
-    if (restart || tail->facts.is_starved)
-        tail->bytes_held = taken + (restart ? 0 : tail->bytes_held);
+    tail->bytes_held = taken + (restart ? 0 : tail->bytes_held);
     tail->tags = tags;
     tail->position = reader->position;
     probes_clear(&tail->probes);

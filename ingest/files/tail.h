@@ -9,8 +9,9 @@
 typedef struct {
     char *path;
     source_facts facts;
-    file_stamp stamp;    /* At the last read. */
-    uint64_t bytes_held; /* In memory for it, apart from live appends. */
+    file_stamp stamp; /* At the last read. */
+    /* In memory for it. A read estimates this; its commit may correct it during the next read. */
+    atomic_uint_fast64_t bytes_held;
     bool was_read;
     bool stamp_may_hide_change;
     record_position position;
@@ -23,6 +24,7 @@ typedef struct {
     uint64_t largest_record;
     memory_budget *memory;
     bool is_first_load;
+    atomic_uint backlog_percent; /* Of the memory, for all but live reads. */
     atomic_uint_fast64_t bytes_read;
     atomic_bool cancelled;
 } tail_context;

@@ -4,15 +4,14 @@
 #include "store/commit.h"
 
 typedef struct {
-    char *run, *name;
+    followed *file;
     source_update *update;
 } file_change;
 
 static void clear_change(void *element)
 {
     file_change *change = element;
-    g_ref_string_release(change->run);
-    g_ref_string_release(change->name);
+    followed_release(change->file);
     g_clear_pointer(&change->update, source_update_free);
 }
 
@@ -30,10 +29,9 @@ void change_set_clear(change_set *pending)
     g_hash_table_unref(pending->folders);
 }
 
-void change_set_add(change_set *pending, const followed *file, source_update *update)
+void change_set_add(change_set *pending, followed *file, source_update *update)
 {
-    file_change change = {g_ref_string_acquire(file->run), g_ref_string_acquire(file->name),
-                          update};
+    file_change change = {followed_acquire(file), update};
     g_array_append_val(pending->changes, change);
     g_hash_table_add(pending->folders, (void *)file->place);
 }
@@ -43,12 +41,14 @@ bool change_set_publish(change_set *pending, store *data)
     bool dropped = false;
     for (size_t i = 0; i < pending->changes->len; i++) {
         file_change *change = &g_array_index(pending->changes, file_change, i);
+        followed *file = change->file;
         dropped |= !change->update || change->update->replaces;
         heap_expect(HEAP_FOR_TINY_FILE);
         if (change->update)
-            store_put_source(data, change->run, change->name, g_steal_pointer(&change->update));
+            file->tail.bytes_held =
+                store_put_source(data, file->run, file->name, g_steal_pointer(&change->update));
         else
-            store_drop_source(data, change->run, change->name);
+            store_drop_source(data, file->run, file->name);
     }
     g_array_set_size(pending->changes, 0);
     g_hash_table_remove_all(pending->folders);

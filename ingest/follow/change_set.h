@@ -13,7 +13,7 @@ change_set change_set_new(void);
 void change_set_clear(change_set *pending);
 
 /* Takes the update. NULL drops the file. */
-void change_set_add(change_set *pending, const followed *file, source_update *update);
+void change_set_add(change_set *pending, followed *file, source_update *update);
 
 /* Empties the set into the store; call between store_begin and store_commit. Returns whether any
  * points were dropped. */

@@ -11,7 +11,9 @@ typedef struct {
     const folder *place;   /* NULL once the file has gone. */
     uint64_t last_listed;
     int64_t found_modified_ns;
-    bool is_link, is_tiny, marked, in_pool, in_first_load;
+    uint64_t rewrite_bytes; /* That its read in the pool may come to hold twice. */
+    bool in_pool;           /* Or waiting for its turn there. */
+    bool is_link, is_tiny, marked, in_first_load;
 } followed;
 
 /* Takes a reference of its own to `run`, a name. */

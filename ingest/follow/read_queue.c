@@ -21,18 +21,22 @@ struct read_queue {
     tail_context first_load, later;
     memory_budget memory;
     uint64_t collected_charges; /* Of the reads that have finished since the last commit. */
+    uint64_t rewrite_bytes;     /* The sum over the files in the pool. */
     GPtrArray *marked;
+    GPtrArray *postponed; /* First reads that stopped when memory was no longer ample. */
     GThreadPool *pool;
-    GQueue line; /* The first load's files in the pool, in the order sent. */
-    GMutex line_lock;
-    GCond line_moved;
     GAsyncQueue *finished;    /* A reference goes with each file, through the pool and back. */
     atomic_bool has_finished; /* And `wake` has been written to since they were last collected. */
     int wake;
     size_t first_load_left;
-    bool first_walk_done;
+    bool first_walk_done, takes_turns;
     atomic_uint_fast64_t bytes_total, first_load_steps;
 };
+
+static bool is_below(read_queue *reads, unsigned percent)
+{
+    return allowance_has_room((allowance){&reads->memory, percent});
+}
 
 static bool read_file(read_queue *reads, followed *file, uint64_t budget)
 {
@@ -40,31 +44,12 @@ static bool read_file(read_queue *reads, followed *file, uint64_t budget)
     return context->cancelled || tail_read(&file->tail, context, budget, &file->update);
 }
 
-static void await_turn(read_queue *reads, const followed *file)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&reads->line_lock);
-    while (g_queue_peek_head(&reads->line) != file &&
-           !allowance_has_room((allowance){&reads->memory, BUDGET_PARALLEL_PERCENT}))
-        g_cond_wait(&reads->line_moved, &reads->line_lock);
-}
-
-static void leave_line(read_queue *reads, followed *file)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&reads->line_lock);
-    g_queue_remove(&reads->line, file);
-    g_cond_broadcast(&reads->line_moved);
-}
-
 static void read_in_pool(void *item, void *context)
 {
     followed *file = item;
     read_queue *reads = context;
     heap_expect(file->is_tiny ? HEAP_FOR_TINY_FILE : HEAP_STEP);
-    if (file->in_first_load)
-        await_turn(reads, file);
     read_file(reads, file, UINT64_MAX);
-    if (file->in_first_load)
-        leave_line(reads, file);
     g_async_queue_push(reads->finished, file);
     if (!atomic_exchange(&reads->has_finished, true))
         eventfd_write(reads->wake, 1);
@@ -75,14 +60,15 @@ read_queue *read_queue_new(const ingest_options *options, change_set *results, i
     read_queue *reads = g_new0(read_queue, 1);
     reads->results = results;
     reads->first_load.is_first_load = true;
+    reads->first_load.backlog_percent = BUDGET_AMPLE_PERCENT;
+    reads->later.backlog_percent = BUDGET_BACKLOG_PERCENT;
     reads->memory.limit = options->most_bytes;
     reads->first_load.memory = reads->later.memory = &reads->memory;
     reads->first_load.largest_record = reads->later.largest_record = options->largest_record;
     reads->marked = followed_array();
+    reads->postponed = followed_array();
     reads->finished = g_async_queue_new_full(followed_release);
     reads->wake = wake;
-    g_mutex_init(&reads->line_lock);
-    g_cond_init(&reads->line_moved);
     reads->pool = g_thread_pool_new(read_in_pool, reads, machine_threads(MOST_THREADS), true, NULL);
     return reads;
 }
@@ -97,9 +83,8 @@ void read_queue_free(read_queue *unused)
 {
     g_thread_pool_free(unused->pool, false, true);
     g_async_queue_unref(unused->finished);
+    g_ptr_array_unref(unused->postponed);
     g_ptr_array_unref(unused->marked);
-    g_mutex_clear(&unused->line_lock);
-    g_cond_clear(&unused->line_moved);
     g_free(unused);
 }
 
@@ -126,10 +111,6 @@ void read_queue_redo(read_queue *reads, followed *file)
 static void send_to_pool(read_queue *reads, followed *file)
 {
     file->in_pool = true;
-    if (file->in_first_load) {
-        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&reads->line_lock);
-        g_queue_push_tail(&reads->line, file);
-    }
     g_thread_pool_push(reads->pool, followed_acquire(file), NULL);
 }
 
@@ -171,22 +152,44 @@ void read_queue_add(read_queue *reads, followed *file)
 
 static void finish_read(read_queue *reads, followed *file)
 {
-    reads->first_load_left -= file->in_first_load;
     reads->first_load_steps += file->in_first_load;
-    file->in_first_load = file->in_pool = false;
+    reads->rewrite_bytes -= file->rewrite_bytes;
+    file->rewrite_bytes = 0;
+    if (file->in_first_load && !reads->takes_turns && file->update &&
+        file->update->facts.is_starved) {
+        file->update->facts.is_starved = false; /* Its turn will tell. */
+        file->in_pool = true;
+        g_ptr_array_add(reads->postponed, followed_acquire(file));
+    } else {
+        reads->first_load_left -= file->in_first_load;
+        file->in_first_load = file->in_pool = false;
+    }
     reads->collected_charges += file->update ? file->update->charged : 0;
     if (file->update && file->place)
         change_set_add(reads->results, file, g_steal_pointer(&file->update));
     g_clear_pointer(&file->update, source_update_free);
 }
 
+/* A rewritten file is held twice until its commit, and a sync may rewrite them all. */
+static bool must_wait_to_rewrite(read_queue *reads, const followed *file)
+{
+    return file->tail.bytes_held &&
+           reads->rewrite_bytes > reads->memory.limit / 100 * BUDGET_REWRITES_PERCENT &&
+           !is_below(reads, BUDGET_AMPLE_PERCENT);
+}
+
 static void start_read(read_queue *reads, followed *file)
 {
     file->marked = false;
-    if (!file->place || (file->tail.was_read && read_file(reads, file, SHORT_APPEND_BYTES)))
+    if (!file->place || (file->tail.was_read && read_file(reads, file, SHORT_APPEND_BYTES))) {
         finish_read(reads, file);
-    else
+    } else if (must_wait_to_rewrite(reads, file)) {
+        read_queue_mark(reads, file);
+    } else {
+        file->rewrite_bytes = file->tail.bytes_held;
+        reads->rewrite_bytes += file->rewrite_bytes;
         send_to_pool(reads, file);
+    }
 }
 
 static int newest_first(const void *a, const void *b)
@@ -194,6 +197,29 @@ static int newest_first(const void *a, const void *b)
     int64_t left = (*(followed *const *)a)->found_modified_ns;
     int64_t right = (*(followed *const *)b)->found_modified_ns;
     return (left < right) - (left > right);
+}
+
+static int oldest_first(const void *a, const void *b)
+{
+    return -newest_first(a, b);
+}
+
+/* Once only postponed files are left of the first load, goes on with the newest of them. When the
+ * memory is used up, the rest go together, only to be reported as starved. */
+static void give_turn(read_queue *reads)
+{
+    GPtrArray *line = reads->postponed;
+    if (reads->first_load_left != line->len)
+        return;
+    if (!reads->takes_turns)
+        g_ptr_array_sort(line, oldest_first);
+    reads->takes_turns = true;
+    reads->first_load.backlog_percent = BUDGET_BACKLOG_PERCENT;
+    size_t count = is_below(reads, BUDGET_BACKLOG_PERCENT) ? MIN(line->len, 1) : line->len;
+    for (; count; count--) {
+        send_to_pool(reads, line->pdata[line->len - 1]);
+        g_ptr_array_remove_index(line, line->len - 1);
+    }
 }
 
 void read_queue_run(read_queue *reads)
@@ -213,6 +239,7 @@ void read_queue_run(read_queue *reads)
         else
             start_read(reads, file);
     }
+    give_turn(reads);
 }
 
 void read_queue_note_listing(read_queue *reads)
@@ -222,7 +249,6 @@ void read_queue_note_listing(read_queue *reads)
 
 void read_queue_note_commit(read_queue *reads, uint64_t bytes_held)
 {
-    /* In this order, so that no read finds the same bytes in both and stops. */
     reads->memory.reading -= reads->collected_charges;
     reads->memory.held = bytes_held;
     reads->collected_charges = 0;
@@ -230,7 +256,7 @@ void read_queue_note_commit(read_queue *reads, uint64_t bytes_held)
 
 bool read_queue_has_room(read_queue *reads)
 {
-    return allowance_has_room((allowance){&reads->memory, BUDGET_RESUME_PERCENT});
+    return is_below(reads, BUDGET_RESUME_PERCENT);
 }
 
 bool read_queue_has_backlog(const read_queue *reads)

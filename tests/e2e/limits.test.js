@@ -1,8 +1,9 @@
 /** Each limit of docs/limits.md, under a cap on the server's memory and CPU time. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
+import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import {
@@ -15,6 +16,7 @@ import {
   message,
   range,
   scalar,
+  seeded,
   write,
   writeRun,
 } from "../support/events.js";
@@ -96,7 +98,7 @@ test("at the limit, the newest runs stay whole when synced, and a new run still 
   const records = manyTags(1000);
   for (const run of range(10, 39)) age(writeRun(logdir, `r${run}`, records), 100 - run);
   const server = await serveCapped(t, logdir, { flags: ["--max_memory", "32M"] });
-  const points = async (run) => (await server.json("runs", { run, partial: 1 })).runs[0]?.points;
+  const points = (run) => pointsOf(server, run);
   await server.json("runs");
   assert.deepEqual([await points("r10"), await points("r39")], [0, 1000]);
   // Several at once, so that each is read while the others are held twice.
@@ -115,8 +117,67 @@ test("at the limit, the newest runs stay whole when synced, and a new run still 
   assert.equal((await server.fetch("/metrics")).headers.get("x-incomplete"), "max_memory");
 });
 
+/** Some 9 bytes of memory for each point. */
+function noisyLosses(count) {
+  const below = seeded(1);
+  return Buffer.concat(
+    range(1, count).map((step) =>
+      scalar("loss", step, below(1e6) / 7, 1000 + step + below(1e6) / 1e6),
+    ),
+  );
+}
+
+const pointsOf = async (server, run) =>
+  (await server.json("runs", { run, partial: 1 })).runs[0]?.points;
+
+test("at the limit, a run that grew live stays whole and live when it is synced", async (t) => {
+  const logdir = temporaryFolder();
+  for (const run of range(1, 20)) age(writeRun(logdir, `r${run}`, manyTags(1000)), 100 + run);
+  const server = await serveCapped(t, logdir, { flags: ["--max_memory", "32M"] });
+  await server.json("runs");
+  const path = writeRun(logdir, "live", losses([0]));
+  const expectPoints = (count) =>
+    eventually(async () => assert.equal(await pointsOf(server, "live"), count));
+  await expectPoints(1);
+  append(path, noisyLosses(140_000));
+  await expectPoints(140_001);
+  renameSync(write(logdir, "live/.draft", readFileSync(path), losses([200_000])), path);
+  await expectPoints(140_002);
+  append(path, losses([200_001]));
+  await expectPoints(140_003);
+});
+
+test("syncing every run at once stays within the limit", NEEDS_PLAIN_BUILD, async (t) => {
+  const logdir = temporaryFolder();
+  const records = Buffer.concat([header(), ...manyTags(1000)]);
+  const paths = range(1, 180).map((run) => write(logdir, `r${run}/${FILE}`, records));
+  const server = await serveCapped(t, logdir, { flags: ["--max_memory", "256M"] });
+  await server.json("runs");
+  for (const round of range(1, 3)) {
+    const drafts = range(1, 180).map((run) =>
+      write(logdir, `r${run}/.draft`, records, losses(range(1, round))),
+    );
+    for (const [index, draft] of drafts.entries()) renameSync(draft, paths[index]);
+    await eventually(async () =>
+      assert.equal((await server.json("status")).points, 180 * (1000 + round)),
+    );
+  }
+  assert.ok(server.megabytes("VmHWM") < 256, `${server.megabytes("VmHWM")} MB`);
+});
+
+test("of two long runs that do not both fit, the newer is whole", async (t) => {
+  const logdir = temporaryFolder();
+  const records = Array(10).fill(noisyLosses(100_000));
+  age(writeRun(logdir, "older", records), 100);
+  writeRun(logdir, "newer", records);
+  const server = await serveCapped(t, logdir, { flags: ["--max_memory", "32M"] });
+  const [{ runs }] = await server.expectFindings("limit_reached");
+  assert.deepEqual(runs, ["older"]);
+  assert.equal(await pointsOf(server, "newer"), 1_000_000);
+});
+
 test(
-  "older runs do not take the memory while the newest is still being read",
+  "a slow newest run loses no memory to older ones, and holds up no new one",
   NEEDS_PLAIN_BUILD,
   async (t) => {
     const logdir = temporaryFolder();
@@ -124,13 +185,24 @@ test(
     for (const run of range(1, 20)) age(writeRun(logdir, `r${run}`, records), 100 + run);
     write(logdir, `newest/${FILE}.slow`, header(), records);
     const faults = temporaryFolder();
-    writeFileSync(join(faults, "slow"), "300");
+    writeFileSync(join(faults, "slow"), "1");
     const server = await serve(t, logdir, {
       flags: ["--max_memory", "32M"],
       env: withFaults(faults),
     });
+    if (availableParallelism() > 1) {
+      await eventually(async () => assert.notEqual(await pointsOf(server, "r20"), undefined));
+      writeRun(logdir, "new", losses([0, 1]));
+      await eventually(async () => assert.equal(await pointsOf(server, "new"), 2));
+      assert.deepEqual((await server.json("diagnosis")).findings, []);
+    }
+    rmSync(join(faults, "slow"));
+    await server.json("runs");
     const [{ runs }] = await server.expectFindings("limit_reached");
-    assert.ok(runs.includes("r20") && !runs.includes("newest"), String(runs));
+    assert.ok(
+      runs.includes("r20") && !runs.includes("r10") && !runs.includes("newest"),
+      String(runs),
+    );
   },
 );
 

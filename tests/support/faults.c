@@ -4,7 +4,7 @@
  *   watch           inotify has no watches left.
  *   netlink         The kernel does not tell sockets' owners.
  *   hang            Reading event files blocks.
- *   slow            Opening a path with "slow" in it takes the file's milliseconds.
+ *   slow            Opening a path with "slow" in it blocks.
  *   stats           Every path given to stat or fstatat is appended to this file. */
 #include <dlfcn.h>
 #include <errno.h>
@@ -66,8 +66,8 @@ ssize_t pread(int fd, void *buffer, size_t size, off_t offset)
 
 int open(const char *path, int flags, ...)
 {
-    if (strstr(path, "slow"))
-        usleep(1000 * (useconds_t)fault("slow"));
+    while (strstr(path, "slow") && fault("slow"))
+        usleep(10000);
     int error = strstr(path, "tfevents") || strstr(path, "locked") ? fault("open") : 0;
     return error ? fail(error) : (int)syscall(SYS_openat, AT_FDCWD, path, flags, 0600);
 }
