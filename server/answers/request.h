@@ -9,12 +9,13 @@
 #include "server/answers/digest.h"
 
 /* What answers are drawn from. */
-typedef struct {
+typedef struct site {
     store *data;
     struct profile_cache *profiles;
-    digest *digests;    /* One for each kind. */
-    ingest *loader;     /* NULL in one-shot commands. */
-    const char *logdir; /* As given, in UTF-8. */
+    const struct site *baselines; /* Where a profile's baseline is found, if not here. */
+    digest *digests;              /* One for each kind. */
+    ingest *loader;               /* NULL in one-shot commands. */
+    const char *logdir;           /* As given, in UTF-8. */
     const char *resolved_logdir;
     const char *window_title, *path_prefix; /* Empty if not given. */
     uint64_t most_samples[KIND_COUNT];      /* On TensorBoard's routes; 0 for all. */

@@ -3,7 +3,6 @@
 #include "server/cli/commands.h"
 #include "server/cli/profile_report.h"
 #include "server/cli/query.h"
-#include "server/cli/roots.h"
 #include "server/cli/terminal.h"
 
 enum {
@@ -30,6 +29,14 @@ static json_t *ask(request *asked, answer *(*route)(request *))
     return json_loads(reply->body->str, 0, NULL);
 }
 
+static void name_baseline(GString *out, request *asked)
+{
+    const site *holder = asked->site->baselines ? asked->site->baselines : asked->site;
+    g_autofree char *id = terminal_printable(request_text(asked, "baseline", ""));
+    g_autofree char *place = terminal_printable(holder->resolved_logdir);
+    g_string_append_printf(out, "\nThe baseline is %s, from %s.\n", id, place);
+}
+
 static answer *make_report(request *asked, const GArray *captures)
 {
     g_free(request_take(asked, "format"));
@@ -43,6 +50,8 @@ static answer *make_report(request *asked, const GArray *captures)
         profile_report_operations(reply->body, found);
     else
         profile_report(reply->body, found, ranks);
+    if (request_list(asked, "baseline") && !lists_type)
+        name_baseline(reply->body, asked);
     if (captures->len > 1 && !lists_type)
         g_string_append_printf(reply->body, "\nThere are %u captures. Choose one with --id:\n",
                                captures->len);
@@ -55,37 +64,45 @@ static answer *make_report(request *asked, const GArray *captures)
     return reply;
 }
 
-/* The id of the newest capture in that file or folder; NULL if it has none. */
-static char *newest_in(store *data, const char *path)
+static void load_profiles(session *opened)
 {
-    g_autoptr(GArray) captures = catalog_list(data);
-    for (guint i = captures->len; i--;) {
-        const char *file = g_array_index(captures, capture, i).paths->pdata[0];
-        if (!g_str_has_prefix(file, path) || !strchr("/", file[strlen(path)]))
-            g_array_remove_index(captures, i);
-    }
-    return g_strdup(catalog_newest(captures));
+    session_load(opened);
+    opened->site.profiles = profile_cache_new(opened->most_profile_bytes, NULL, NULL);
 }
 
-/* If --baseline is a path, turns it into an id, loading it too if it is outside the logdir. */
-static void resolve_baseline(query *made)
+static bool are_one_file(const char *a, const char *b)
 {
+    struct stat left, right;
+    return stat(a, &left) == 0 && stat(b, &right) == 0 &&
+           identities_equal(stamp_of(&left).identity, stamp_of(&right).identity);
+}
+
+/* A baseline that is no id is a path. It is loaded into `elsewhere`, and its newest capture other
+ * than the subject is taken. */
+static void resolve_baseline(query *made, const GArray *captures, session *elsewhere)
+{
+    const capture *subject = subject_find(captures, request_text(made->asked, "id", NULL));
     const char *given = request_text(made->asked, "baseline", NULL);
-    if (!given || !g_file_test(given, G_FILE_TEST_EXISTS))
+    if (!subject || !given || subject_find(captures, given))
         return;
-    g_autofree char *path = g_canonicalize_filename(given, NULL);
-    g_autofree char *id = newest_in(made->opened.site.data, path);
-    if (!id) {
-        roots_add(made->opened.roots, path, "baseline");
-        session_load(&made->opened);
-        id = newest_in(made->opened.site.data, path);
-    }
-    if (!id) {
-        request_fail(made->asked, 404, "--baseline: %s holds no profile", path);
+    session_open_beside(elsewhere, &made->opened, given);
+    if (!g_file_test(g_array_index(elsewhere->roots, logdir_root, 0).path, G_FILE_TEST_EXISTS))
+        return;
+    load_profiles(elsewhere);
+    g_autoptr(GArray) others = catalog_list(elsewhere->site.data);
+    for (guint i = others->len; i--;)
+        if (are_one_file(g_array_index(others, capture, i).paths->pdata[0],
+                         subject->paths->pdata[0]))
+            g_array_remove_index(others, i);
+    const char *newest = catalog_newest(others);
+    if (!newest) {
+        request_fail(made->asked, 404, "--baseline: %s holds no other profile",
+                     elsewhere->resolved_logdir);
         return;
     }
+    made->opened.site.baselines = &elsewhere->site;
     g_free(request_take(made->asked, "baseline"));
-    request_add(made->asked, "baseline", id, strlen(id));
+    request_add(made->asked, "baseline", newest, strlen(newest));
 }
 
 int command_profile(char **arguments)
@@ -99,8 +116,7 @@ int command_profile(char **arguments)
     if (request_list(made.asked, "table") && !request_list(made.asked, "format"))
         request_add(made.asked, "format", "csv", strlen("csv"));
     bool as_table = request_choice(made.asked, "format", "table csv json") == 0;
-    session_load(&made.opened);
-    made.opened.site.profiles = profile_cache_new(made.opened.most_profile_bytes, NULL, NULL);
+    load_profiles(&made.opened);
     g_autoptr(GArray) captures = catalog_list(made.opened.site.data);
     const char *newest = catalog_newest(captures);
     if (!newest) {
@@ -117,7 +133,8 @@ int command_profile(char **arguments)
     }
     if (!request_list(made.asked, "id"))
         request_add(made.asked, "id", newest, strlen(newest));
-    resolve_baseline(&made);
+    g_auto(session) elsewhere = {0};
+    resolve_baseline(&made, captures, &elsewhere);
     answer *(*route)(request *) =
         request_list(made.asked, "type") ? api_profile_operations : api_profile;
     return query_write(&made, as_table ? make_report(made.asked, captures) : route(made.asked),

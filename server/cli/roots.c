@@ -44,16 +44,9 @@ static GArray *new_roots(void)
     return roots;
 }
 
-void roots_add(GArray *roots, const char *path, const char *label)
-{
-    g_array_append_vals(roots, &(logdir_root){resolve(path), g_strdup(label)}, 1);
-}
-
 GArray *roots_from_logdir(const char *logdir)
 {
-    GArray *roots = new_roots();
-    roots_add(roots, logdir, NULL);
-    return roots;
+    return g_array_append_vals(new_roots(), &(logdir_root){.path = resolve(logdir)}, 1);
 }
 
 /* The colon after the part's name, or NULL if it has none. */

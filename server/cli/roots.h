@@ -5,8 +5,5 @@
 
 GArray *roots_from_logdir(const char *logdir);
 
-/* Its runs' names start with the label. */
-void roots_add(GArray *roots, const char *path, const char *label);
-
 /* `name:path,name:path`, with names optional. Returns NULL, having said why, if it is wrong. */
 GArray *roots_from_spec(const char *spec);

@@ -140,6 +140,14 @@ bool session_open(session *opened, char **arguments, const command_help *command
     return false;
 }
 
+void session_open_beside(session *opened, const session *model, const char *logdir)
+{
+    opened->most_profile_bytes = model->most_profile_bytes;
+    opened->ingest.most_bytes = model->ingest.most_bytes;
+    opened->ingest.largest_record = model->ingest.largest_record;
+    set_up(opened, logdir, NULL);
+}
+
 void session_clear(session *unused)
 {
     g_clear_pointer(&unused->site.profiles, profile_cache_free);

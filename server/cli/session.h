@@ -26,6 +26,8 @@ typedef struct {
 /* Parses the command line. Returns false, having said why, if it is wrong. --help and --version
  * print and exit. */
 bool session_open(session *opened, char **arguments, const command_help *command);
+/* Opens another logdir, with the limits of `model` and none of its filters. */
+void session_open_beside(session *opened, const session *model, const char *logdir);
 void session_clear(session *unused);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
 

@@ -195,43 +195,48 @@ test("ranks show the straggler; later captures of a worker are not its ranks", a
   ]);
 });
 
-test("a job that is started again at once is not taken for more ranks", async (t) => {
-  const logdir = temporaryFolder();
-  const launches = [
-    [1, 90],
-    [0, 40],
-    [0, 95],
-    [1, 30],
-  ];
-  const ids = launches.map(([rank, compute], index) =>
-    basename(
-      writeTrace(
-        logdir,
-        ".",
-        trainingSteps({ compute, communication: 100 - compute }),
-        `h_${index}.17000000${index}0000`,
-        { distributedInfo: { backend: "nccl", rank } },
-      ),
-    ),
-  );
-  const server = await serve(t, logdir);
-  for (const [index, id] of ids.entries()) {
-    const { ranks, summary } = await server.json("profile/ranks", { id });
-    assert.deepEqual(
-      pick(ranks, "rank", "compute_us"),
-      index < 2
-        ? [
-            [0, 40],
-            [1, 90],
-          ]
-        : [
-            [0, 95],
-            [1, 30],
-          ],
+// Each launch maps its files' names to their ranks. The last rank of each is slow.
+for (const [title, ...launches] of [
+  [
+    "the same ranks",
+    { "h_1.1700000000": 1, "h_2.1700000001": 0 },
+    { "h_3.1700000060": 0, "h_4.1700000061": 1 },
+  ],
+  ["a lost rank", { "h_1.1700000000": 1 }, { "h_2.1700000060": 0, "h_3.1700000061": 1 }],
+  [
+    "more ranks",
+    { "h_1.1700000000": 0, "h_2.1700000001": 1 },
+    { "h_3.1700000060": 2, "h_4.1700000061": 0, "h_5.1700000062": 1 },
+  ],
+  ["no times", { rank0_step9: 0, rank1_step9: 1 }, { rank0_step10: 0, rank1_step10: 1 }],
+])
+  test(`a job that is started again at once is not taken for more ranks: ${title}`, async (t) => {
+    const logdir = temporaryFolder();
+    const expected = launches.map((launch) =>
+      Object.entries(launch)
+        .sort(([, a], [, b]) => a - b)
+        .map(([name, rank], index, all) => {
+          const compute = index === all.length - 1 ? 90 : 40;
+          const steps = trainingSteps({ compute, communication: 100 - compute });
+          return [
+            basename(
+              writeTrace(logdir, ".", steps, name, { distributedInfo: { backend: "nccl", rank } }),
+            ),
+            rank,
+          ];
+        }),
     );
-    assert.match(summary, index < 2 ? /is rank 1, h_0/ : /is rank 0, h_2/);
-  }
-});
+    const server = await serve(t, logdir);
+    for (const launch of expected)
+      for (const [id] of launch) {
+        const { ranks, summary } = await server.json("profile/ranks", { id });
+        assert.deepEqual(pick(ranks, "id", "rank"), launch);
+        assert.match(
+          summary,
+          launch.length > 1 ? new RegExp(`is rank ${launch.at(-1)[1]}, `) : /one rank/,
+        );
+      }
+  });
 
 test("devices are in order of name, whichever worked first", async (t) => {
   const server = await serveTraces(t, {
@@ -243,20 +248,47 @@ test("devices are in order of name, whichever worked first", async (t) => {
   assert.deepEqual(await Promise.all(devices.map(totalOn)), [1, 3, 11]);
 });
 
-test("the command takes a file or a folder as the baseline, in the logdir or not", () => {
-  const logdir = temporaryFolder();
-  const old = writeTrace(logdir, "old", trainingSteps({ compute: 20 }));
+test("the command's baseline is an id, or else any file or folder with another capture", (t) => {
+  const [logdir, outside] = [temporaryFolder(), temporaryFolder()];
+  const steps = (compute) => trainingSteps({ compute, communication: 100 - compute });
+  const old = writeTrace(logdir, "old", steps(20));
   age(old, 60);
-  const newer = writeTrace(logdir, "older_name", trainingSteps({ compute: 50 }));
-  const compare = (target, baseline) =>
-    runCommand("profile", target, "--baseline", baseline, "--format", "json");
-  for (const target of [logdir, newer, dirname(newer)])
-    for (const baseline of [old, dirname(old)])
-      assert.deepEqual(
-        pick(JSON.parse(compare(target, baseline).stdout).ops, "name", "change_us"),
-        [["gemm", 30]],
-      );
-  assert.match(compare(logdir, temporaryFolder()).stderr, /--baseline: .* holds no profile/);
+  const newer = writeTrace(logdir, "new", steps(50));
+  const namesake = writeTrace(outside, "old", steps(45));
+  const start = process.cwd();
+  process.chdir(outside);
+  t.after(() => process.chdir(start));
+  for (const [change, target, baseline, ...flags] of [
+    [30, logdir, old],
+    [30, newer, old],
+    [30, newer, dirname(old)],
+    [30, logdir, logdir],
+    [30, logdir, "old"],
+    [30, logdir, old, "--exclude", "old"],
+    [5, logdir, "./old"],
+    [5, newer, namesake],
+  ]) {
+    const { stdout } = runCommand(
+      "profile",
+      target,
+      "--baseline",
+      baseline,
+      "--format",
+      "json",
+      ...flags,
+    );
+    assert.equal(
+      JSON.parse(stdout).ops.find(({ name }) => name === "gemm").change_us,
+      change,
+      baseline,
+    );
+  }
+  const sibling = writeTrace(logdir, "new", steps(95), "before");
+  const { stdout } = runCommand("profile", newer, "--baseline", sibling);
+  assert.match(stdout, /The baseline is before\.pt\.trace\.json/);
+  assert.doesNotMatch(stdout, /straggler/);
+  assert.match(runCommand("profile", newer, "--baseline", newer).stderr, /holds no other profile/);
+  assert.match(runCommand("profile", logdir, "--baseline", "typo").stderr, /No profile has the id/);
 });
 
 test("two captures are compared by operation, for each step", async (t) => {

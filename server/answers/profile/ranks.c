@@ -1,51 +1,7 @@
 /* /api/v1/profile/ranks: the mean step of each device of each capture of one recording. */
 #include "server/answers/profile/answers.h"
-#include "store/name.h"
+#include "server/answers/profile/launch.h"
 #include "store/profile/verdict.h"
-
-typedef struct {
-    const capture *file;
-    profile *outline;
-} worker;
-
-static void clear_worker(void *unused)
-{
-    profile_unref(((worker *)unused)->outline);
-}
-
-static int by_time(const void *a, const void *b)
-{
-    return capture_order_by_time(((const worker *)a)->file, ((const worker *)b)->file);
-}
-
-static int by_rank_then_id(const void *a, const void *b)
-{
-    const worker *left = a, *right = b;
-    if (left->outline->rank != right->outline->rank)
-        return left->outline->rank < right->outline->rank ? -1 : 1;
-    return name_compare(left->file->id, right->file->id);
-}
-
-/* A job that is started again has new worker names, but repeats its rank numbers. */
-static void keep_launch_of(GArray *workers, const capture *chosen)
-{
-    g_array_sort(workers, by_time);
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_int64_hash, g_int64_equal);
-    guint first = 0, end = 0;
-    for (bool has_chosen = false; end < workers->len; end++) {
-        const worker *next = &g_array_index(workers, worker, end);
-        if (g_hash_table_contains(numbers, &next->outline->rank)) {
-            if (has_chosen)
-                break;
-            first = end;
-            g_hash_table_remove_all(numbers);
-        }
-        if (next->outline->rank != PROFILE_NONE)
-            g_hash_table_add(numbers, &next->outline->rank);
-        has_chosen |= next->file == chosen;
-    }
-    g_array_remove_range(g_array_set_size(workers, end), 0, first);
-}
 
 static void add_devices(json_t *ranks, GArray *means, const worker *rank, const profile_scope *like)
 {
@@ -102,8 +58,7 @@ answer *api_profile_ranks(request *asked)
         return subject_refusal(asked, &subject);
     json_auto_t *ranks = json_array(), *notes = json_array();
     g_autoptr(GArray) means = g_array_new(false, false, sizeof(profile_step));
-    g_autoptr(GArray) workers = g_array_new(false, false, sizeof(worker));
-    g_array_set_clear_func(workers, clear_worker);
+    g_autoptr(GArray) workers = workers_new();
     uint64_t bytes_read = 0, bytes_total = 0;
     bool is_pending = false;
     for (size_t i = 0; i < subject.captures->len; i++) {
@@ -111,22 +66,22 @@ answer *api_profile_ranks(request *asked)
         if (rank->recording != subject.chosen->recording)
             continue;
         cache_answer found = profile_cache_get(asked->site->profiles, rank, true);
-        g_autofree char *error = found.error;
         bytes_read += found.bytes_read;
         bytes_total += rank->bytes;
-        is_pending |= !found.ready && !error;
-        if (found.ready)
-            g_array_append_vals(workers, &(worker){rank, found.ready}, 1);
-        if (error)
-            json_array_append_new(notes, json_name(error));
+        is_pending |= !found.ready && !found.error;
+        g_array_append_vals(workers, &(worker){rank, found.ready, found.error}, 1);
     }
     if (is_pending)
         return subject_not_ready(asked, bytes_read, bytes_total);
 
-    keep_launch_of(workers, subject.chosen);
-    g_array_sort(workers, by_rank_then_id);
-    for (size_t i = 0; i < workers->len; i++)
-        add_devices(ranks, means, &g_array_index(workers, worker, i), &subject.scope);
+    workers_keep_launch_of(workers, subject.chosen);
+    for (size_t i = 0; i < workers->len; i++) {
+        const worker *rank = worker_at(workers, i);
+        if (rank->outline)
+            add_devices(ranks, means, rank, &subject.scope);
+        if (rank->error)
+            json_array_append_new(notes, json_name(rank->error));
+    }
     return subject_answer(asked,
                           json_pack("{so sO so sO}", "summary", conclude(ranks, means), "notes",
                                     notes, "parts", subject_parts_json(subject.held), "ranks",

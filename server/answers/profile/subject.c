@@ -8,21 +8,28 @@ enum {
     MOST_NAMED = 8
 };
 
-static const capture *find_capture(request *asked, const GArray *captures, const char *id)
+const capture *subject_find(const GArray *captures, const char *id)
 {
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
     const capture *of_run = NULL;
     size_t in_run = 0;
     for (size_t i = 0; i < captures->len; i++) {
         const capture *candidate = &g_array_index(captures, capture, i);
         if (id ? g_str_equal(candidate->id, id) : captures->len == 1)
             return candidate;
-        g_ptr_array_add(known, candidate->id);
         if (!g_strcmp0(candidate->run, id) && !in_run++)
             of_run = candidate;
     }
-    if (in_run == 1)
-        return of_run;
+    return in_run == 1 ? of_run : NULL;
+}
+
+static const capture *find_capture(request *asked, const GArray *captures, const char *id)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (size_t i = 0; i < captures->len; i++)
+        g_ptr_array_add(known, g_array_index(captures, capture, i).id);
+    const capture *found = subject_find(captures, id);
+    if (found)
+        return found;
     g_autofree char *suggestion = id ? request_suggest(id, known) : NULL;
     if (id)
         request_fail(asked, 404, "No profile has the id \"%s\".%s", id, suggestion);
@@ -50,11 +57,14 @@ static scope_choice read_choice(request *asked, const profile *held)
 
 bool subject_open(profile_subject *opened, request *asked, const char *parameter, bool only_outline)
 {
-    opened->captures = catalog_list(asked->site->data);
+    bool is_baseline = !g_str_equal(parameter, "id");
+    const site *holder =
+        is_baseline && asked->site->baselines ? asked->site->baselines : asked->site;
+    opened->captures = catalog_list(holder->data);
     opened->chosen = find_capture(asked, opened->captures, request_text(asked, parameter, NULL));
     if (asked->error)
         return false;
-    cache_answer found = profile_cache_get(asked->site->profiles, opened->chosen, only_outline);
+    cache_answer found = profile_cache_get(holder->profiles, opened->chosen, only_outline);
     g_autofree char *error = found.error;
     opened->held = found.ready;
     opened->bytes_read = found.bytes_read;
@@ -63,8 +73,7 @@ bool subject_open(profile_subject *opened, request *asked, const char *parameter
     if (!found.ready)
         return false;
     opened->scope =
-        scope_make(found.ready, g_str_equal(parameter, "id") ? read_choice(asked, found.ready)
-                                                             : DEFAULT_SCOPE(0));
+        scope_make(found.ready, is_baseline ? DEFAULT_SCOPE(0) : read_choice(asked, found.ready));
     if (opened->scope.choice.model != opened->scope.model &&
         opened->scope.choice.model != PROFILE_NONE)
         request_fail(asked, 404, "The profile has no model %s.", request_text(asked, "model", ""));

@@ -16,6 +16,9 @@ typedef struct {
     uint64_t bytes_read;
 } profile_subject;
 
+/* The capture with that id, or the only one of the run with that name; or NULL. */
+const capture *subject_find(const GArray *captures, const char *id);
+
 /* `parameter` names the capture. The request's device, model and steps apply only to "id".
  * Returns false if the request has failed, or the capture is still being read. */
 bool subject_open(profile_subject *opened, request *asked, const char *parameter,
