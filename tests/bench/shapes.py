@@ -16,7 +16,7 @@ from servers import TBSERVE, tbserve, tensorboard, wait_until
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-UNTUNED = ("batched", "restarts", "tiny_files", "fewer_tiny_files",  "irregular", "float64", "long_tags", "histograms")
+UNTUNED = ("batched", "restarts", "tiny_files", "fewer_tiny_files", "irregular", "float64", "long_tags", "histograms")
 # What TensorBoard gives on its defaults.
 EQUAL_SAMPLES = ("--samples_per_plugin", "scalars=1000,histograms=500")
 
@@ -50,6 +50,14 @@ def slowest(times):
     return max(times.items(), key=lambda pair: pair[1])
 
 
+def settled_tags(server):
+    before = None
+    while (tags := server.json(f"{SCALARS}/tags")) != before:
+        before = tags
+        time.sleep(3)
+    return tags
+
+
 def shapes():
     for name in UNTUNED:
         folder = logdir(name)
@@ -61,10 +69,11 @@ def shapes():
             tag = urllib.parse.quote(next(tag for tag in tags["run_0"] if tag.endswith("metric_0")))
             ours, own = time_all(server, shared_routes(name, tag)), time_all(server, own_routes(tag))
             page = time_page(server)
-        with tensorboard(folder) as server:
+        # Once it is out of descriptors, a reload would drop all its runs for a while.
+        with tensorboard(folder, "--reload_interval", "0") as server:
             time.sleep(1 + 2 * their_load(folder))
             # It skips float64 scalars, and the files beyond `ulimit -n`, since it keeps all open.
-            loaded = server.json(f"{SCALARS}/tags")
+            loaded = settled_tags(server)
             if len(loaded) < len(tags):
                 print(f"| Its runs that were loaded | {len(tags)} | {len(loaded)} | | |")
             theirs = time_all(server, shared_routes(name, tag, next(iter(loaded))) if loaded else {"runs": "/data/runs"})
