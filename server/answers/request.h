@@ -22,6 +22,11 @@ typedef struct site {
     char instance[17]; /* Random: tells this process's versions from another's. */
 } site;
 
+static inline const site *site_of_baselines(const site *asked)
+{
+    return asked->baselines ? asked->baselines : asked;
+}
+
 typedef struct {
     const site *site;
     data_kind kind;     /* Of a route that serves one kind among several. */

@@ -31,9 +31,8 @@ static json_t *ask(request *asked, answer *(*route)(request *))
 
 static void name_baseline(GString *out, request *asked)
 {
-    const site *holder = asked->site->baselines ? asked->site->baselines : asked->site;
     g_autofree char *id = terminal_printable(request_text(asked, "baseline", ""));
-    g_autofree char *place = terminal_printable(holder->resolved_logdir);
+    g_autofree char *place = terminal_printable(site_of_baselines(asked->site)->resolved_logdir);
     g_string_append_printf(out, "\nThe baseline is %s, from %s.\n", id, place);
 }
 

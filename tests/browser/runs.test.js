@@ -1,17 +1,15 @@
 import assert from "node:assert/strict";
-import { utimesSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { test } from "node:test";
 import { open, withPages } from "../support/dashboard.js";
-import { append, losses, range, writeRun } from "../support/events.js";
+import { age, append, losses, range, writeRun } from "../support/events.js";
 import { EXAMPLES, eventually, serve, temporaryFolder } from "../support/server.js";
 
 const it = (name, body) => test(name, withPages(body));
 
 function writeAged(logdir, run, minutes, records) {
   const path = writeRun(logdir, run, records);
-  const then = new Date(Date.now() - 60_000 * minutes);
-  utimesSync(path, then, then);
+  age(path, 60 * minutes);
   return path;
 }
 

@@ -40,6 +40,9 @@ function serveCapped(t, logdir, { flags = [], descriptors = 1024 } = {}) {
 
 const manyTags = (count) => range(1, count).map((n) => scalar(`tag${n}`, 0, n));
 
+const pointsOf = async (server, run) =>
+  (await server.json("runs", { run, partial: 1 })).runs[0]?.points;
+
 test("tags beyond the count or the length are skipped and named, and the rest is loaded", async (t) => {
   const logdir = temporaryFolder();
   writeRun(
@@ -127,9 +130,6 @@ function noisyLosses(count) {
   );
 }
 
-const pointsOf = async (server, run) =>
-  (await server.json("runs", { run, partial: 1 })).runs[0]?.points;
-
 test("at the limit, a run that grew live stays whole and live when it is synced", async (t) => {
   const logdir = temporaryFolder();
   for (const run of range(1, 20)) age(writeRun(logdir, `r${run}`, manyTags(1000)), 100 + run);
@@ -177,7 +177,7 @@ test("of two long runs that do not both fit, the newer is whole", async (t) => {
 });
 
 test(
-  "a slow newest run loses no memory to older ones, and holds up no new one",
+  "a slow newest run still loads whole, and holds up no new one",
   NEEDS_PLAIN_BUILD,
   async (t) => {
     const logdir = temporaryFolder();

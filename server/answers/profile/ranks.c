@@ -40,11 +40,8 @@ static json_t *conclude(json_t *ranks, const GArray *means)
     g_autofree char *own = verdict_duration(verdict_own_time(slow));
     g_autofree char *whole = verdict_duration(slow->duration);
     const json_t *row = json_array_get(ranks, (size_t)straggler);
-    const json_t *number = json_object_get(row, "rank");
-    g_autofree char *rank =
-        json_is_integer(number)
-            ? g_strdup_printf("rank %" JSON_INTEGER_FORMAT ", ", json_integer_value(number))
-            : g_strdup("");
+    g_autofree char *number = json_to_plain(json_object_get(row, "rank"));
+    g_autofree char *rank = *number ? g_strdup_printf("rank %s, ", number) : g_strdup("");
     return json_sprintf("The straggler is %s%s%s%s. It spends %s of its %s outside communication, "
                         "more than any other.",
                         rank, json_text_at(row, "id"), *json_text_at(row, "device") ? ", " : "",

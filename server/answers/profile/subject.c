@@ -58,8 +58,7 @@ static scope_choice read_choice(request *asked, const profile *held)
 bool subject_open(profile_subject *opened, request *asked, const char *parameter, bool only_outline)
 {
     bool is_baseline = !g_str_equal(parameter, "id");
-    const site *holder =
-        is_baseline && asked->site->baselines ? asked->site->baselines : asked->site;
+    const site *holder = is_baseline ? site_of_baselines(asked->site) : asked->site;
     opened->captures = catalog_list(holder->data);
     opened->chosen = find_capture(asked, opened->captures, request_text(asked, parameter, NULL));
     if (asked->error)
